@@ -98,7 +98,10 @@ impl MaterialDesc {
             uv_scale: material.uv_scale,
             uv_offset: material.uv_offset,
             metalness: material.metalness.clamp(0.0, 1.0),
-            cutoff: material.alpha_cutoff,
+            cutoff: match material.alpha_mode {
+                AlphaMode::Opaque => f32::MIN,
+                _ => material.alpha_cutoff,
+            },
             normal_strength: material.normal_strength,
             parallax: if material.height_map.is_some() { material.parallax } else { 0.0 },
             flags: flags.iter().rfold(0, |bits, &flag| bits << 1 | u32::from(flag)),

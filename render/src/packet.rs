@@ -13,11 +13,13 @@ use scurry_assets::Texture;
 use scurry_module::{Collider, Solid, Touch};
 
 use crate::canvas::Patch;
+use crate::look::LookRow;
 use crate::material::MaterialDesc;
 use crate::overlay::{LineVertex, OverlayList};
+use crate::particles::{ParticleDraw, ParticleRow};
 use crate::resource::TextureId;
 use crate::scratch::{RecycledVec, Scratch};
-use crate::{Light, MaterialId, MeshId, MeshSource, Settings, View};
+use crate::{Light, MaterialId, MeshId, MeshSource, Placement, Settings, View};
 
 /// The description of one frame. Its buffers are reused from frame to frame.
 #[derive(Default)]
@@ -29,6 +31,14 @@ pub struct Packet {
     pub(crate) overlays_only: bool,
     /// Render-to-texture views, drawn in order before the main view.
     pub(crate) cameras: RecycledVec<(TextureId, ViewDraws)>,
+    /// Further views of the main one's picture, or of the last camera's if `overlays_only`.
+    pub(crate) extras: RecycledVec<(Placement, ViewDraws)>,
+    /// That picture shows nothing but its insets.
+    pub(crate) insets_only: bool,
+    /// The looks that the backend lacks.
+    pub(crate) looks: Scratch<Instance>,
+    /// The objects of this frame alone. One's slot is its index here, plus [`TRANSIENT`].
+    pub(crate) transients: Scratch<Transient>,
     pub(crate) lights: Vec<Light>,
     /// Positions and clip rectangles are fractions of the picture's size.
     pub(crate) overlays: OverlayList<TextureId>,
@@ -71,6 +81,9 @@ pub(crate) struct ViewDraws {
     pub draws: Vec<Draw>,
     /// The transparent draws, from back to front.
     pub blended: Vec<Draw>,
+    /// The particles that are quads, and a draw for each emitter, from back to front.
+    pub particles: Scratch<ParticleRow>,
+    pub particle_draws: Vec<ParticleDraw>,
     /// The shadow maps for this view. The maps of one light are adjacent.
     pub shadows: RecycledVec<Shadow>,
 }
@@ -101,6 +114,8 @@ pub(crate) enum Command {
     Reset,
     /// Sets the render settings. A new pass list builds its pipelines.
     Configure(Arc<Settings>),
+    /// Sets the textures of the settings' sky.
+    SetSky(Vec<TextureId>),
     /// Starts a mesh's upload. The id draws its previous mesh until the upload completes.
     SetMesh(MeshId, Arc<dyn MeshSource>),
     /// Starts a texture's upload. A new id shows the mip levels uploaded so far.
@@ -122,16 +137,27 @@ pub(crate) enum UploadId {
     Texture(TextureId),
 }
 
-/// An object's transform, which the backend keeps until the slot gets another.
+/// An object's transform or look, which the backend keeps until the slot gets another.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
     pub slot: u32,
-    /// Four columns of three.
-    pub world_from_local: [f32; 12],
+    /// A transform is four columns of three.
+    pub row: [f32; 12],
 }
 
 const _: () = assert!(size_of::<Instance>() == 52);
+
+/// Marks the slot of a [`Transient`], as in object.wgsl.
+pub(crate) const TRANSIENT: u32 = 1 << 31;
+
+/// An object that exists for one frame, such as a particle that is a mesh.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Transient {
+    pub world_from_local: [f32; 12],
+    pub look: LookRow,
+}
 
 /// One instanced draw call.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -156,7 +182,10 @@ impl Packet {
     pub(crate) fn merge_instances(&mut self) {
         let ViewDraws { instances: all, shadows, .. } = &mut self.main;
         shadows.iter_mut().for_each(|shadow| all.append(&mut shadow.culled.instances));
-        for (_, ViewDraws { instances, shadows, .. }) in self.cameras.iter_mut() {
+        let cameras = self.cameras.iter_mut().map(|(_, culled)| culled);
+        for ViewDraws { instances, shadows, .. } in
+            cameras.chain(self.extras.iter_mut().map(|it| &mut it.1))
+        {
             all.append(instances);
             shadows.iter_mut().for_each(|it| all.append(&mut it.culled.instances));
         }
@@ -165,7 +194,7 @@ impl Packet {
     /// Every view, those of shadows included.
     pub(crate) fn all_views(&self) -> impl Iterator<Item = &ViewDraws> {
         let cameras = once(&self.main).chain(self.cameras.iter().map(|(_, culled)| culled));
-        cameras.flat_map(|culled| {
+        cameras.chain(self.extras.iter().map(|(_, culled)| culled)).flat_map(|culled| {
             once(culled).chain(culled.shadows.iter().map(|shadow| &shadow.culled))
         })
     }
@@ -180,6 +209,8 @@ impl Packet {
         self.commands.iter().map(filled).sum::<usize>()
             + size_of_val(&self.commands[..])
             + self.all_views().map(ViewDraws::bytes).sum::<usize>()
+            + size_of_val(&self.looks[..])
+            + size_of_val(&self.transients[..])
             + size_of_val(&self.lines[..])
             + size_of_val(&self.lights[..])
             + size_of_val(&self.overlays.vertices[..])
@@ -194,5 +225,11 @@ impl ViewDraws {
             + size_of_val(&self.order[..])
             + size_of_val(&self.draws[..])
             + size_of_val(&self.blended[..])
+            + size_of_val(&self.particles[..])
+            + size_of_val(&self.particle_draws[..])
+    }
+
+    pub fn draw_calls(&self) -> usize {
+        self.draws.len() + self.blended.len() + self.particle_draws.len()
     }
 }

@@ -21,14 +21,20 @@ impl<T: Pod> Scratch<T> {
         &mut self.items[..len]
     }
 
-    /// Moves the items of `other` to the end of this list.
-    pub fn append(&mut self, other: &mut Self) {
-        let (start, end) = (self.len, self.len + other.len);
+    /// Adds `count` items at the end, for the caller to overwrite.
+    pub fn grow(&mut self, count: usize) -> &mut [T] {
+        let (start, end) = (self.len, self.len + count);
         if end > self.items.len() {
             self.items.resize(2 * end, T::zeroed());
         }
-        self.items[start..end].copy_from_slice(other);
-        (self.len, other.len) = (end, 0);
+        self.len = end;
+        &mut self.items[start..end]
+    }
+
+    /// Moves the items of `other` to the end of this list.
+    pub fn append(&mut self, other: &mut Self) {
+        self.grow(other.len).copy_from_slice(other);
+        other.len = 0;
     }
 }
 

@@ -68,6 +68,33 @@ pub fn material(change: impl FnOnce(&mut Material)) -> Material {
     material
 }
 
+/// An emitter at the origin that has emitted nothing. Its particles would stand still for a second.
+pub fn emitter() -> Emitter {
+    let [one, zero] = [[1.0], [0.0]].map(Curve::from);
+    let mut style =
+        ParticleStyle::new(&[Vec3::ONE].into(), &one, &one, &zero, ParticleBlend::Unlit);
+    style.lifetime = 1.0;
+    Emitter {
+        world_from_local: Affine3A::IDENTITY,
+        is_local: false,
+        emission: Emission::default(),
+        rate: 0.0,
+        warm_up: 0.0,
+        max_particles: u32::MAX,
+        shape: EmitterShape::Point,
+        shape_size: Vec3::ONE,
+        direction: Vec3::Y,
+        spread: 0.0,
+        speed: 0.0,
+        speed_variation: 0.0,
+        gravity: Vec3::ZERO,
+        drag: 0.0,
+        style,
+        mesh: None,
+        look: Look::PLAIN,
+    }
+}
+
 pub fn at(x: f32, y: f32, z: f32) -> Affine3A {
     Affine3A::from_translation(Vec3::new(x, y, z))
 }

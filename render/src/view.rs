@@ -31,6 +31,18 @@ pub struct View {
     pub size: [u32; 2],
     /// The colour where nothing is drawn.
     pub background: Vec3,
+    /// A bit for each layer of objects that it sees.
+    pub layers: u32,
+}
+
+/// Where a further view of the window goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// Into a rectangle of the view's size, whose top left is at this pixel.
+    Inset([u32; 2]),
+    /// Over the latest inset before it, or else over the main view. Its objects hide that view's at
+    /// any depth, and the two are then post-processed as one picture.
+    Front,
 }
 
 impl Default for View {
@@ -44,6 +56,7 @@ impl Default for View {
             far: 1000.0,
             size: [0, 0],
             background: Vec3::ZERO,
+            layers: u32::MAX,
         }
     }
 }

@@ -15,13 +15,20 @@ use crate::AssetError;
 pub struct Overlay<'s, 'a> {
     objects: &'s [Node<'a>],
     only: Option<&'s str>,
+    except: &'s [&'s str],
 }
 
 impl<'s, 'a> Overlay<'s, 'a> {
     /// Lays each of `objects`, which must not be empty, over those after it.
     #[inline]
     pub fn new(objects: &'s [Node<'a>]) -> Self {
-        Self { objects, only: None }
+        Self { objects, only: None, except: &[] }
+    }
+
+    /// An overlay whose [entries](Self::entries) and [reading](Self::read) leave out these keys.
+    #[inline]
+    pub fn without(self, keys: &'s [&'s str]) -> Self {
+        Self { except: keys, ..self }
     }
 
     /// Each key, with an overlay that shows only that property. Serde stops at an object's first
@@ -60,7 +67,7 @@ impl<'s, 'a> Overlay<'s, 'a> {
     /// Reads the merged object as [`Node::read_layer`] reads a single one.
     #[inline]
     pub fn read<T: DeserializeOwned>(self) -> Result<T, AssetError> {
-        if let ([object], None) = (self.objects, self.only) {
+        if let ([object], None, []) = (self.objects, self.only, self.except) {
             return object.read_layer();
         }
         let at = Cell::new(0);
@@ -71,6 +78,7 @@ impl<'s, 'a> Overlay<'s, 'a> {
     #[inline]
     fn shows(self, at: usize, key: &str) -> bool {
         self.only.is_none_or(|only| same_name(only, key))
+            && !self.except.iter().any(|hidden| same_name(hidden, key))
             && !self.objects[..at].iter().any(|above| has(*above, key))
     }
 }

@@ -12,7 +12,7 @@ use scurry_module::{
 
 use super::{Backend, BackendFactory, BackendResources, WindowHandle};
 use crate::canvas::Patch;
-use crate::packet::{Colliders, Command, Draw, ViewDraws};
+use crate::packet::{Colliders, Command, Draw, TRANSIENT};
 use crate::resource::TextureId;
 use crate::{Image, Light, LightKind, MeshId, MeshSource, Packet, RenderError, View};
 
@@ -81,7 +81,7 @@ impl ModuleBackend {
     fn draw_packet(&mut self, packet: &Packet) -> Outcome {
         packet.commands.iter().try_for_each(|command| self.apply(command))?;
         if self.needs.has(Needs::OBJECTS) {
-            self.gather_objects(&packet.main);
+            self.gather_objects(packet);
             self.lights.clear();
             self.lights.extend(packet.lights.iter().map(light));
         }
@@ -131,11 +131,11 @@ impl ModuleBackend {
         }
     }
 
-    fn gather_objects(&mut self, culled: &ViewDraws) {
+    fn gather_objects(&mut self, Packet { main: culled, transients, .. }: &Packet) {
         for instance in culled.instances.iter() {
             let slot = instance.slot as usize;
             self.transforms.resize(self.transforms.len().max(slot + 1), Default::default());
-            self.transforms[slot] = bytemuck::cast(instance.world_from_local);
+            self.transforms[slot] = bytemuck::cast(instance.row);
         }
         self.objects.clear();
         for Draw { material, mesh, part, objects, .. } in culled.draws.iter().chain(&culled.blended)
@@ -146,7 +146,10 @@ impl ModuleBackend {
                 (part.indices.start as usize..part.indices.end as usize).into()
             });
             for &slot in &culled.order[objects.start as usize..objects.end as usize] {
-                let transform = self.transforms[slot as usize];
+                let transform = match slot.checked_sub(TRANSIENT) {
+                    Some(index) => bytemuck::cast(transients[index as usize].world_from_local),
+                    None => self.transforms[slot as usize],
+                };
                 let object = abi::Object { mesh: mesh.0, indices, material: material.0, transform };
                 self.objects.push(object);
             }

@@ -23,7 +23,7 @@ impl Backend for NullBackend {
         for command in &packet.commands {
             match command {
                 Command::Reset => *self = Self::default(),
-                Command::Configure(_) => {}
+                Command::Configure(_) | Command::SetSky(_) => {}
                 Command::SetMesh(id, source) => {
                     self.mesh_bytes.insert(*id, byte_len(&**source) as u64);
                 }

@@ -81,6 +81,10 @@ impl Catalog {
 
     pub fn configure(&mut self, settings: Arc<Settings>) {
         self.queue.push(Command::Configure(settings.clone()));
+        if let Some(sky) = &settings.sky {
+            let ids = sky.textures().map(|it| self.images.texture(it, &mut self.queue)).collect();
+            self.queue.push(Command::SetSky(ids));
+        }
         let limit = settings.max_texture_size;
         if self.settings.replace(settings).map_or(0, |former| former.max_texture_size) != limit {
             self.images.resend_all(&mut self.queue);

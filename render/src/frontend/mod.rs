@@ -6,16 +6,19 @@
 mod bits;
 mod catalog;
 mod command_queue;
+mod emitters;
 mod frustum;
 mod frustum_batch;
 mod images;
 mod leaf;
+mod looks;
 mod objects;
 mod page;
 mod programs;
 mod shadows;
 mod sort;
 mod tree;
+mod views;
 
 #[cfg(test)]
 mod model_tests;
@@ -30,36 +33,38 @@ use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
 use self::catalog::Catalog;
-use self::frustum::Frustum;
+use self::emitters::Emitters;
+use self::looks::Looks;
 use self::objects::Objects;
-use self::page::CullParams;
 use self::shadows::ShadowPlanner;
 use self::sort::{Sorter, VisibleObject};
+use self::views::{Recording, ViewKind};
 use crate::overlay::{OverlayImage, OverlayStyle};
 use crate::packet::ViewDraws;
-use crate::pass_resource::PassResource;
 use crate::program::ShaderRole;
 use crate::resource::TextureId;
 use crate::scratch::Scratch;
 use crate::{
-    BatchId, CustomPass, DebugDraw, Light, MaterialId, MeshId, MeshSource, OverlayVertex, PAGE,
-    Packet, Pass, Settings, TransformPage, TransformSource, View,
+    BatchId, CustomPass, DebugDraw, Emitter, Light, Look, MaterialId, MeshId, MeshSource,
+    OverlayVertex, Packet, Pass, Placement, Settings, TransformSource, View,
 };
-
-/// The frames in a period. An object that is still for a whole period may enter the tree.
-const PERIOD: u64 = 4;
 
 /// The objects, meshes and materials of a world. Changes to a handle that was removed are ignored.
 #[derive(Default)]
 pub struct Frontend {
     catalog: Catalog,
     objects: Objects,
+    looks: Looks,
+    emitters: Emitters,
     visible: Scratch<VisibleObject>,
     sorter: Sorter,
     planner: ShadowPlanner,
     /// The render-to-texture cameras of the next frame.
     cameras: Vec<(TextureId, View)>,
     is_redirected: bool,
+    /// The further views of the next frame's main picture.
+    extras: Vec<(Placement, View)>,
+    insets_only: bool,
     frames: u64,
 }
 
@@ -71,6 +76,8 @@ pub struct RecordStats {
     /// The instanced draws of all views: one for each part of each visible batch, and more for
     /// mirrored objects and for transparent ones that interleave.
     pub draw_calls: usize,
+    /// The particles that are alive, seen or not.
+    pub particles: usize,
     /// The objects whose transforms were sent.
     pub uploads: usize,
     /// All bytes sent, those of meshes included.
@@ -156,6 +163,19 @@ impl Frontend {
         self.objects.set(slot, batch)
     }
 
+    /// Sets a slot's look, which outlasts the slot's object.
+    #[inline]
+    pub fn set_look(&mut self, slot: u32, look: &Look) {
+        self.looks.set(slot, look);
+    }
+
+    /// Describes an emitter for the next frame. One whose `key` a frame goes without is removed,
+    /// with its particles.
+    pub fn set_emitter(&mut self, key: u64, emitter: &Emitter, texture: Option<&Handle<Texture>>) {
+        let Catalog { images, queue, .. } = &mut self.catalog;
+        self.emitters.set(key, emitter, texture.map(|it| images.texture(it, queue)));
+    }
+
     /// Limits the bytes of meshes and textures that a frame uploads: 8 MiB by default, and at least
     /// 4 bytes. Whatever the budget, a frame uploads to at most 256 resources.
     pub fn set_upload_budget(&mut self, bytes: usize) {
@@ -173,6 +193,7 @@ impl Frontend {
     pub fn resend_all(&mut self) {
         self.catalog.resend_all();
         self.objects.make_stale();
+        self.looks.resend_all();
     }
 
     /// Copies overlays and debug lines into `packet`. Call it before [`record`](Self::record).
@@ -208,6 +229,18 @@ impl Frontend {
         self.is_redirected = true;
     }
 
+    /// Adds a view to the next frame's main picture. A view in [front](Placement::Front) must have
+    /// the size of the one behind it.
+    pub fn add_view(&mut self, view: &View, placement: Placement) {
+        self.extras.push((placement, *view));
+    }
+
+    /// Makes the next frame's main picture black around its insets. A graphics module, which draws
+    /// no insets, still gets the main view.
+    pub fn show_insets_only(&mut self) {
+        self.insets_only = true;
+    }
+
     pub(crate) fn texture_id(&self, texture: &Handle<Texture>) -> Option<TextureId> {
         self.catalog.images.find(texture)
     }
@@ -233,88 +266,37 @@ impl Frontend {
         if packet.overlays_only {
             packet.main.view.position = Vec3::NAN;
         }
-        let visible = self.cull_view(pool, source, ViewKind::Main, &mut packet.main);
-        let main_lights = if packet.overlays_only { &[] } else { lights };
-        self.cull_shadows(pool, source, main_lights, &mut packet.main);
-        packet.cameras.clear();
+        packet.insets_only = std::mem::take(&mut self.insets_only);
+        let particles = self.emitters.simulate(pool, &mut packet.transients);
+        let Packet { main, cameras, extras, transients, .. } = packet;
+        let frame = Recording { pool, source, lights, transients };
+        let is_drawn = !packet.overlays_only && !packet.insets_only;
+        let kind = if is_drawn { ViewKind::Main } else { ViewKind::Undrawn };
+        let visible = self.record_view(&frame, kind, main);
+        cameras.clear();
         for at in 0..self.cameras.len() {
-            let (target, culled) =
-                packet.cameras.push_with(|| (TextureId(0), ViewDraws::default()));
+            let (target, culled) = cameras.push_with(|| (TextureId(0), ViewDraws::default()));
             (*target, culled.view) = (self.cameras[at].0, self.cameras[at].1.clamped());
-            self.cull_view(pool, source, ViewKind::Camera, culled);
-            self.cull_shadows(pool, source, lights, culled);
+            self.record_view(&frame, ViewKind::Further, culled);
+        }
+        extras.clear();
+        for at in 0..self.extras.len() {
+            let (placement, culled) = extras.push_with(|| (Placement::Front, ViewDraws::default()));
+            (*placement, culled.view) = (self.extras[at].0, self.extras[at].1.clamped());
+            self.record_view(&frame, ViewKind::Further, culled);
         }
         self.cameras.clear();
+        self.extras.clear();
         packet.merge_instances();
+        self.looks.flush(&mut packet.looks);
         self.catalog.flush(&mut packet.commands);
 
         RecordStats {
             visible,
-            draw_calls: packet.all_views().map(|it| it.draws.len() + it.blended.len()).sum(),
+            draw_calls: packet.all_views().map(ViewDraws::draw_calls).sum(),
+            particles,
             uploads: packet.main.instances.len(),
             bytes: packet.bytes(),
         }
     }
-
-    /// Culls and sorts for one view, and returns the number of visible objects.
-    fn cull_view(
-        &mut self,
-        pool: &JobPool,
-        source: &impl TransformSource,
-        kind: ViewKind,
-        culled: &mut ViewDraws,
-    ) -> usize {
-        let view = culled.view;
-        let frustum = Frustum::new(&view);
-        let cull = CullParams {
-            frustum: frustum.as_ref(),
-            radii: self.catalog.radii(),
-            resized: self.catalog.resized(),
-            ends_period: self.frames.is_multiple_of(PERIOD),
-        };
-        match kind {
-            ViewKind::Main => self.objects.cull(pool, source, &cull),
-            ViewKind::Camera | ViewKind::Shadow => self.objects.cull_again(pool, source, &cull),
-        }
-        self.objects.gather(pool, source, &mut self.visible, &mut culled.instances);
-        let distance: &dyn Fn(u32) -> f32 = &|slot| {
-            let (page, index) = (slot as usize / PAGE, slot as usize % PAGE);
-            let offset = source.page(page).origin(index).truncate() - view.position;
-            match view.orthographic_height {
-                Some(_) => offset.dot(view.rotation * Vec3::Z),
-                None => offset.length_squared(),
-            }
-        };
-        let blends = kind != ViewKind::Shadow;
-        self.sorter.sort(&self.visible, &self.catalog, blends.then_some(distance), culled);
-        self.visible.len()
-    }
-
-    /// Plans and culls a view's shadow maps, if the pass list draws shadows.
-    fn cull_shadows(
-        &mut self,
-        pool: &JobPool,
-        source: &impl TransformSource,
-        lights: &[Light],
-        culled: &mut ViewDraws,
-    ) {
-        culled.shadows.clear();
-        if let Some(settings) = &self.catalog.settings
-            && settings.passes.writes(PassResource::ShadowMaps)
-        {
-            zone!("shadows");
-            self.planner.plan(&culled.view, lights, settings, &mut culled.shadows);
-            for shadow in culled.shadows.iter_mut() {
-                self.cull_view(pool, source, ViewKind::Shadow, &mut shadow.culled);
-            }
-        }
-    }
-}
-
-/// The main view is culled first, and that cull also applies the frame's transform changes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum ViewKind {
-    Main,
-    Camera,
-    Shadow,
 }

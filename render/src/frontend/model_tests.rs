@@ -178,7 +178,7 @@ impl Game {
         assert!(packet.main.instances.is_sorted_by(|a, b| a.slot < b.slot));
         for instance in packet.main.instances.iter() {
             assert!(seen.contains(&instance.slot), "frame {frame} sends an unseen object");
-            self.held.insert(instance.slot, instance.world_from_local);
+            self.held.insert(instance.slot, instance.row);
         }
 
         let key = |draw: &Draw| (draw.mirrored, draw.material, draw.mesh);

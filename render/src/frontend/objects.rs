@@ -8,6 +8,7 @@ use std::time::Duration;
 use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
+use super::looks::Looks;
 use super::page::{CullCounts, CullParams, Page};
 use super::sort::VisibleObject;
 use crate::packet::Instance;
@@ -98,7 +99,8 @@ impl Objects {
         pool.for_each(&mut self.entries, work, |number, entry| {
             entry.counts = match &mut entry.page {
                 Some(page) if entry.objects > 0 => {
-                    page.cull(&source.page(number), cull, entry.counts.rebuild_due)
+                    let looks = cull.looks.page(number);
+                    page.cull(&source.page(number), looks, cull, entry.counts.rebuild_due)
                 }
                 _ => CullCounts::default(),
             };
@@ -112,7 +114,7 @@ impl Objects {
             Duration::from_nanos(self.entries.iter().map(Entry::nanos).sum::<usize>() as u64);
         pool.for_each(&mut self.entries, work, |number, entry| {
             if let Entry { page: Some(page), objects: 1.., counts } = entry {
-                let found = page.cull_again(&source.page(number), cull);
+                let found = page.cull_again(&source.page(number), cull.looks.page(number), cull);
                 (counts.visible, counts.stale) = (found.visible, found.stale);
             }
         });
@@ -142,6 +144,7 @@ impl Objects {
         &mut self,
         pool: &JobPool,
         source: &impl TransformSource,
+        looks: &Looks,
         visible: &mut Scratch<VisibleObject>,
         instances: &mut Scratch<Instance>,
     ) {
@@ -163,7 +166,7 @@ impl Objects {
         let nanos = all_visible * LIST_NANOS + all_stale * SEND_NANOS;
         let work = Duration::from_nanos(nanos as u64);
         pool.for_each(&mut jobs[..len], work, |_, job| {
-            job.run(source);
+            job.run(source, looks);
         });
     }
 }
@@ -197,7 +200,7 @@ impl GatherJob<'_> {
         }
     }
 
-    fn run(&mut self, source: &impl TransformSource) {
+    fn run(&mut self, source: &impl TransformSource, looks: &Looks) {
         for (number, Entry { page, counts, .. }) in (self.first_page..).zip(&mut *self.entries) {
             if let Some(page) = page
                 && counts.visible > 0
@@ -205,6 +208,7 @@ impl GatherJob<'_> {
                 page.gather(
                     number * PAGE,
                     &source.page(number),
+                    looks.page(number),
                     take_front(&mut self.visible, counts.visible.into()),
                     take_front(&mut self.instances, counts.stale.into()),
                 );

@@ -13,8 +13,10 @@
 use super::bits::{Bits, WORDS, ones};
 use super::frustum::Frustum;
 use super::frustum_batch::FrustumBatch;
+use super::looks::{Looks, PageLooks};
 use super::sort::VisibleObject;
 use super::tree::{Hits, Tree};
+use crate::look::LookFilter;
 use crate::packet::Instance;
 use crate::{BatchId, PAGE, TransformPage};
 
@@ -55,6 +57,8 @@ impl Word {
 /// The inputs of one view's cull.
 pub(super) struct CullParams<'a> {
     pub frustum: Option<&'a Frustum>,
+    pub looks: &'a Looks,
+    pub filter: LookFilter,
     /// The bounding radius of each batch's mesh.
     pub radii: &'a [f32],
     /// The batches whose bounding radius has changed, sorted.
@@ -123,6 +127,7 @@ impl Page {
     pub fn cull(
         &mut self,
         source: &impl TransformPage,
+        looks: PageLooks,
         cull: &CullParams,
         rebuild: bool,
     ) -> CullCounts {
@@ -147,20 +152,26 @@ impl Page {
         if rebuild {
             self.rebuild(source, cull.radii);
         }
-        let mut counts = self.find_visible(source, cull, any_settled != 0 || rebuild);
+        let mut counts = self.find_visible(source, looks, cull, any_settled != 0 || rebuild);
         counts.rebuild_due = any_resting != 0 && self.count_wasted_tests();
         counts
     }
 
     /// Culls for a further view. [`cull`](Self::cull) must have run in this frame.
-    pub fn cull_again(&mut self, source: &impl TransformPage, cull: &CullParams) -> CullCounts {
-        self.find_visible(source, cull, self.words.iter().any(|word| word.settled != 0))
+    pub fn cull_again(
+        &mut self,
+        source: &impl TransformPage,
+        looks: PageLooks,
+        cull: &CullParams,
+    ) -> CullCounts {
+        self.find_visible(source, looks, cull, self.words.iter().any(|word| word.settled != 0))
     }
 
     #[inline(always)]
     fn find_visible(
         &mut self,
         source: &impl TransformPage,
+        looks: PageLooks,
         cull: &CullParams,
         has_tree: bool,
     ) -> CullCounts {
@@ -185,9 +196,12 @@ impl Page {
                 );
             }
         }
-        for (word, visible) in self.words.iter_mut().zip(visible) {
-            word.visible = visible;
+        for (at, (word, visible)) in self.words.iter_mut().zip(visible).enumerate() {
+            word.visible = 0;
             if visible != 0 {
+                let origin = |index| source.origin(index).truncate();
+                let visible = looks.admit(at, visible, &cull.filter, origin);
+                word.visible = visible;
                 counts.visible += visible.count_ones() as u16;
                 counts.stale += (visible & word.stale).count_ones() as u16;
             }
@@ -262,6 +276,7 @@ impl Page {
         &mut self,
         first_slot: usize,
         source: &impl TransformPage,
+        looks: PageLooks,
         visible: &mut [VisibleObject],
         instances: &mut [Instance],
     ) {
@@ -277,17 +292,18 @@ impl Page {
                 mirrored |= u64::from(world_from_local.matrix3.determinant() < 0.0) << bit;
                 instances[sent] = Instance {
                     slot: (first_slot + at * 64 + bit) as u32,
-                    world_from_local: world_from_local.to_cols_array(),
+                    row: world_from_local.to_cols_array(),
                 };
                 sent += 1;
             }
             word.stale &= !sending;
             word.mirrored = mirrored;
+            let faded = looks.faded(at);
             for bit in ones(word.visible) {
                 let index = at * 64 + bit;
                 let slot = (first_slot + index) as u32;
-                visible[listed] =
-                    VisibleObject::new(slot, self.batches[index], mirrored >> bit & 1 != 0);
+                let [mirrored, faded] = [mirrored, faded].map(|bits| bits >> bit & 1 != 0);
+                visible[listed] = VisibleObject::new(slot, self.batches[index], mirrored, faded);
                 listed += 1;
             }
         }

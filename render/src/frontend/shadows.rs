@@ -31,12 +31,14 @@ pub(super) struct ShadowPlanner {
 }
 
 impl ShadowPlanner {
-    /// Adds the shadow maps that a view needs. The caller then culls for each.
+    /// Adds the shadow maps that a view needs. The caller then culls for each. `seen_depths` gives
+    /// the bounds of what the view sees.
     pub fn plan(
         &mut self,
         view: &View,
         lights: &[Light],
         settings: &Settings,
+        seen_depths: impl FnOnce() -> [f32; 2],
         maps: &mut RecycledVec<Shadow>,
     ) {
         let Some(frustum) = Frustum::new(view) else { return };
@@ -53,8 +55,13 @@ impl ShadowPlanner {
         let mut cascades = 0;
         if let Some((number, sun)) = casting().find(|(_, it)| it.kind == LightKind::Directional) {
             cascades = shadows.cascades.unwrap_or(quality.pick([2, 3, 4]));
-            let far = view.far.min(view.near + shadows.distance);
-            let mut fade = [view.near; 2];
+            let near = match view.orthographic_height {
+                Some(height) => first_shadowed(view, height, seen_depths(), shadows.distance),
+                None => view.near,
+            };
+            let view = &View { near, ..*view };
+            let far = view.far.min(near + shadows.distance);
+            let mut fade = [near; 2];
             for layer in 0..cascades {
                 let end = split(view, far, (layer + 1) as f32 / cascades as f32);
                 let (ahead, radius) = slice_bounds(view, [fade[0], end]);
@@ -112,6 +119,14 @@ fn casts(light: &Light) -> bool {
 
 fn looking_along(direction: Vec3) -> Quat {
     Quat::from_rotation_arc(Vec3::Z, direction.normalize())
+}
+
+/// The depth from which an orthographic view has shadows. Such a camera may stand at any distance,
+/// so its shadows are centred on what it sees. They move in steps, so that texels keep their places.
+fn first_shadowed(view: &View, height: f32, [near, far]: [f32; 2], reach: f32) -> f32 {
+    let start = (near + far - reach) / 2.0;
+    let step = height.min(reach / 16.0);
+    ((start / step).round() * step).min(view.far - reach).max(view.near)
 }
 
 /// The view depth at which the first `share` of the cascades ends.

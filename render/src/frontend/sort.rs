@@ -1,7 +1,7 @@
 //! Turns the list of visible objects into sorted, instanced draws.
 //!
-//! Opaque objects are never compared. They are counted into buckets, two to a batch (plain and
-//! mirrored), and only the buckets that are not empty are sorted, by this key:
+//! Opaque objects are never compared. They are counted into buckets, four to a batch (mirrored or
+//! not, and faded or not), and only the buckets in use are sorted, by this key:
 //!
 //! ```text
 //!  63     49    48    47              24 23               0
@@ -9,7 +9,7 @@
 //! ```
 //!
 //! The top two fields choose the pipeline. A mesh of several parts is sorted by its first, and each
-//! part is a draw of the same objects. Transparent objects are then sorted by distance.
+//! part is a draw of the same objects. Transparent and faded objects are then sorted by distance.
 
 use std::ops::Range;
 
@@ -24,40 +24,53 @@ use crate::packet::{Draw, ViewDraws};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct VisibleObject {
-    slot: u32,
+    pub slot: u32,
     bucket: u32,
 }
 
+/// A bucket is a batch's number, and then these two bits.
+const MIRRORED: u32 = 1;
+const FADED: u32 = 2;
+const BUCKETS_PER_BATCH: usize = 4;
+
 impl VisibleObject {
     #[inline(always)]
-    pub fn new(slot: u32, batch: BatchId, mirrored: bool) -> Self {
-        Self { slot, bucket: 2 * batch.0 + u32::from(mirrored) }
+    pub fn new(slot: u32, batch: BatchId, mirrored: bool, faded: bool) -> Self {
+        let kind = u32::from(mirrored) * MIRRORED + u32::from(faded) * FADED;
+        Self { slot, bucket: BUCKETS_PER_BATCH as u32 * batch.0 + kind }
+    }
+
+    pub fn batch(self) -> usize {
+        self.bucket as usize / BUCKETS_PER_BATCH
     }
 }
 
 fn sort_key(catalog: &Catalog, bucket: u32) -> u64 {
     const ID_MASK: u32 = (1 << 24) - 1;
-    let batch = &catalog.batches()[bucket as usize / 2];
+    let batch = &catalog.batches()[bucket as usize / BUCKETS_PER_BATCH];
     (catalog.class(batch.material) as u64) << 49
-        | u64::from(bucket % 2) << 48
+        | u64::from(bucket & MIRRORED) << 48
         | u64::from(batch.material.0 & ID_MASK) << 24
         | u64::from(batch.mesh.0 & ID_MASK)
 }
 
-/// Adds a draw for each part of a bucket that `wanted` accepts. Returns whether it accepted all.
+/// Adds a draw for each part of a bucket that `wanted` accepts, given whether the part is blended.
+/// Returns whether it accepted all.
 #[inline]
 fn add_draws(
     draws: &mut Vec<Draw>,
     catalog: &Catalog,
     bucket: u32,
     objects: Range<u32>,
-    wanted: impl Fn(MaterialClass) -> bool,
+    wanted: impl Fn(bool) -> bool,
 ) -> bool {
-    let batch = &catalog.batches()[bucket as usize / 2];
-    let (mesh, mirrored) = (batch.mesh, bucket % 2 == 1);
+    let batch = &catalog.batches()[bucket as usize / BUCKETS_PER_BATCH];
+    let (mesh, mirrored) = (batch.mesh, bucket & MIRRORED != 0);
+    let is_blended =
+        |material| bucket & FADED != 0 || catalog.class(material) == MaterialClass::Blended;
     let mut is_all = true;
     let mut add = |material, part| match draws.last_mut() {
-        _ if !wanted(catalog.class(material)) => is_all = false,
+        _ if !wanted(is_blended(material)) => is_all = false,
         Some(last)
             if (last.mesh, last.material, last.mirrored, last.part, last.objects.end)
                 == (mesh, material, mirrored, part, objects.start) =>
@@ -98,7 +111,7 @@ impl Sorter {
     ) {
         zone!("sort");
         let batches = catalog.batches().len();
-        self.cursors.resize(2 * batches, 0);
+        self.cursors.resize(BUCKETS_PER_BATCH * batches, 0);
         let cursors = &mut self.cursors;
         // Room for every batch, so that no turn of the camera allocates.
         self.used.clear();
@@ -116,7 +129,7 @@ impl Sorter {
         self.used.sort_unstable();
 
         let (mut end, mut blended) = (0, 0);
-        let is_opaque = |class| class != MaterialClass::Blended || distance.is_none();
+        let is_opaque = |is_blended: bool| !is_blended || distance.is_none();
         for &(_, bucket) in &self.used {
             let start = end;
             end += std::mem::replace(&mut cursors[bucket as usize], start);
@@ -148,8 +161,9 @@ impl Sorter {
             (end..).zip(self.blended_objects.drain(..))
         {
             order[place as usize] = slot;
-            let is_blended = |class| class == MaterialClass::Blended;
-            add_draws(&mut culled.blended, catalog, bucket, place..place + 1, is_blended);
+            add_draws(&mut culled.blended, catalog, bucket, place..place + 1, |is_blended| {
+                is_blended
+            });
         }
     }
 }

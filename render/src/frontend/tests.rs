@@ -131,7 +131,7 @@ fn moves_are_remembered_while_the_view_has_no_size() {
     idle(&mut stage, 20);
     stage.view.size = [4, 3];
     let (packet, _) = stage.record();
-    assert_eq!(packet.main.instances[0].world_from_local[9..], [0.0, 0.0, 50.0]);
+    assert_eq!(packet.main.instances[0].row[9..], [0.0, 0.0, 50.0]);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 super::group::group! {
     /// Auto exposure, which adapts the picture's brightness to the scene's.
     Exposure {
+        /// Whether it adapts. If not, only the exposure compensation counts.
+        automatic: bool = true;
         /// The luminance that the scene's average is mapped to.
         key: f32 = 0.18, in 0.001..=16.0;
         /// The most stops by which a dark scene is brightened.

@@ -12,7 +12,7 @@ pub struct PassList(Vec<Pass>);
 
 impl Default for PassList {
     fn default() -> Self {
-        Self(vec![Pass::Forward])
+        Self(vec![Pass::Shadows, Pass::Forward])
     }
 }
 
@@ -129,7 +129,7 @@ mod tests {
             assert_eq!(pass_list(names).err(), None, "{names}");
         }
         let [low, medium, high] =
-            [Quality::Low, Quality::Medium, Quality::High].map(Quality::passes);
+            [Quality::Low, Quality::Medium, Quality::High].map(|it| it.passes(false));
         assert!(low.iter().all(|pass| medium.contains(pass)));
         assert!(medium.iter().all(|pass| high.contains(pass)));
     }

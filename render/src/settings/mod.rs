@@ -9,12 +9,14 @@ mod bloom;
 mod blur;
 mod debug_view;
 mod exposure;
+mod fog;
 mod fxaa;
 mod group;
 mod lens_flare;
 mod list;
 mod passes;
 mod shadows;
+mod sky;
 mod sun;
 mod tone_mapping;
 
@@ -27,6 +29,7 @@ pub use self::bloom::Bloom;
 pub use self::blur::Blur;
 pub use self::debug_view::DebugView;
 pub use self::exposure::Exposure;
+pub use self::fog::Fog;
 pub use self::fxaa::Fxaa;
 pub use self::lens_flare::LensFlare;
 pub use self::list::PassList;
@@ -34,6 +37,7 @@ pub use self::passes::{CustomPass, Pass};
 #[cfg(feature = "wgpu")]
 pub(crate) use self::shadows::MAX_MAPS;
 pub use self::shadows::Shadows;
+pub use self::sky::{Sky, SkyImage};
 pub use self::sun::Sun;
 pub use self::tone_mapping::ToneMapping;
 
@@ -58,6 +62,10 @@ pub struct Settings {
     pub ambient_occlusion: AmbientOcclusion,
     /// The settings of the `atmosphere` pass.
     pub atmosphere: Atmosphere,
+    /// The settings of the `sky` pass, which without them draws the default gradient.
+    pub sky: Option<Sky>,
+    /// The distance fog, if there is any.
+    pub fog: Option<Fog>,
     /// The settings of the `shadows` pass.
     pub shadows: Shadows,
     /// Textures are halved on the device until no side is longer. 0 sets no limit.
@@ -120,15 +128,15 @@ impl Quality {
         values[self as usize]
     }
 
-    /// The preset's pass list.
-    pub fn passes(self) -> PassList {
+    /// The preset's pass list. With `has_sky`, a skybox takes the atmosphere's place.
+    pub fn passes(self, has_sky: bool) -> PassList {
         use Pass::*;
         // Each pass, with the least quality that has it.
         let all = [
             (Pass::Shadows, Self::Low),
             (Geometry, Self::Low),
             (AmbientOcclusion, Self::Medium),
-            (Atmosphere, Self::Low),
+            (if has_sky { Pass::Sky } else { Pass::Atmosphere }, Self::Low),
             (Lighting, Self::Low),
             (Transparent, Self::Low),
             (Exposure, Self::Low),

@@ -37,7 +37,7 @@ macro_rules! passes {
         }
 
         impl Pass {
-            /// The built-in passes, in an order that works.
+            /// The built-in passes.
             pub const ALL: &[Self] = &[$(Self::$pass),*];
 
             /// The pass's name in `"Render Passes"`.
@@ -84,6 +84,8 @@ passes! {
     AmbientOcclusion "ambientOcclusion" reads [Depth] optional_reads [] writes [Occlusion];
     /// Computes the sky, its ambient light and its fog.
     Atmosphere "atmosphere" reads [] optional_reads [] writes [Sky];
+    /// Prepares a skybox, and its light.
+    Sky "sky" reads [] optional_reads [] writes [Sky];
     /// Lights the G-buffer.
     Lighting "lighting" reads [GBuffer, Depth] optional_reads [ShadowMaps, Occlusion, Sky] writes [Hdr];
     /// Blends transparent objects into the picture, from back to front.

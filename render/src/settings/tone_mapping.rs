@@ -27,6 +27,10 @@ pub enum ToneMapping {
     Lottes,
     /// Uchimura's curve, which is straight in the middle.
     Uchimura,
+    /// Khronos's PBR Neutral, which keeps hues, and leaves colours below 0.8 nearly as they are.
+    Neutral,
+    /// Sobotka's AgX, in which bright colours pale evenly toward white.
+    Agx,
 }
 
 impl super::Setting for ToneMapping {}

@@ -1,11 +1,9 @@
 //! The GPU side of a pass list: builds each pass, and draws a frame's views through them.
 
-use std::ops::Range;
-
 use super::arena::UniformArena;
 use super::bind_groups::BindGroupCache;
 use super::device::Gpu;
-use super::frame::{Destination, Frame, attach};
+use super::frame::{Destination, Frame, PassResources, attach};
 use super::passes::{self, GpuPass};
 use super::scene::Scene;
 use super::setup::{PassFeatures, Setup};
@@ -13,8 +11,7 @@ use super::shared::Shared;
 use super::target::{HDR, Target};
 use super::textures::TextureViews;
 use super::timer::Timer;
-use super::views::GpuView;
-use crate::resource::TextureId;
+use super::views::{GpuView, ViewId};
 use crate::{Pass, PassList, Settings};
 
 pub(super) struct PassChain {
@@ -22,11 +19,14 @@ pub(super) struct PassChain {
     features: PassFeatures,
     /// The list's passes, followed by the final passes that every list gets.
     passes: Vec<GpuPass>,
+    particles: GpuPass,
+    inset: GpuPass,
     /// Ping-pong colour targets, in HDR and in the output's format.
     hdr: [Target; 2],
     ldr: [Target; 2],
-    /// The intermediate target of render-to-texture cameras.
+    /// The intermediate target of render-to-texture cameras, and that of insets.
     camera_target: Target,
+    inset_target: Target,
     arena: UniformArena,
     groups: BindGroupCache,
     timer: Timer,
@@ -37,15 +37,24 @@ pub(super) struct PassChain {
 }
 
 /// One view of a frame, and its output.
+#[derive(Clone, Copy)]
 struct ViewContext<'a> {
     gpu: &'a Gpu,
     shared: &'a Shared,
     scene: &'a Scene,
     view: &'a GpuView,
-    output: wgpu::TextureView,
-    /// `None` for the main view.
-    target: Option<TextureId>,
+    view_id: ViewId,
+    output: &'a wgpu::TextureView,
     dt: Option<f32>,
+}
+
+/// What a chain can run for a view.
+#[derive(Clone, Copy)]
+enum Step {
+    /// The pass at this index.
+    Pass(usize),
+    Particles,
+    Inset,
 }
 
 /// Whether the colour buffer is still HDR after the pass at this index.
@@ -61,6 +70,12 @@ fn lights_objects(pass: &Pass) -> bool {
     matches!(pass, Pass::Forward | Pass::Lighting | Pass::Transparent)
 }
 
+fn clear(output: &wgpu::TextureView, encoder: &mut wgpu::CommandEncoder) {
+    let color_attachments = &[attach(output, Some(wgpu::Color::BLACK))];
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+}
+
 impl PassChain {
     /// Builds every pipeline that the settings need, for an output of this format. Reuses the
     /// passes of `former` that would be built identically.
@@ -74,14 +89,19 @@ impl PassChain {
         let (list, features) = (&settings.passes, PassFeatures::of(settings));
         let setup = Setup { gpu, shared, list: features, name: "ending", format: output };
         let mut reusable = Vec::new();
-        let final_passes = match former.filter(|it| it.features == features) {
-            Some(Self { list, mut passes, .. }) => {
+        let (final_passes, particles, inset) = match former.filter(|it| it.features == features) {
+            Some(Self { list, mut passes, particles, inset, .. }) => {
                 let built = passes.drain(..list.len()).enumerate();
                 reusable
                     .extend(built.map(|(at, it)| (list[at].clone(), outputs_hdr(&list, at), it)));
-                passes
+                (passes, particles, inset)
             }
-            None => passes::build_final_passes(&setup),
+            None => {
+                let format = if features.is_linear { HDR } else { output };
+                let particles =
+                    passes::particles::build(&Setup { name: "particles", format, ..setup });
+                (passes::build_final_passes(&setup), particles, passes::inset::build(&setup))
+            }
         };
         let build = |(at, pass)| {
             let is_hdr = outputs_hdr(list, at);
@@ -95,6 +115,9 @@ impl PassChain {
             list: list.clone(),
             features,
             passes: list.iter().enumerate().map(build).chain(final_passes).collect(),
+            particles,
+            inset,
+            inset_target: Target::new(output),
             hdr: [HDR; 2].map(Target::new),
             ldr: [output; 2].map(Target::new),
             camera_target: Target::new(output),
@@ -124,33 +147,41 @@ impl PassChain {
         self.timer.collect(gpu, &self.list);
         gpu.frames.update(|count| count + 1);
         gpu.submit(|encoder| {
-            let context =
-                |view, output, target| ViewContext { gpu, shared, scene, view, output, target, dt };
-            for (id, view) in scene.cameras.iter() {
+            let main = ViewContext {
+                gpu,
+                shared,
+                scene,
+                view: &scene.main,
+                view_id: ViewId::Main,
+                output,
+                dt,
+            };
+            // Overlays go only to the window.
+            let overlay = self.passes.len() - 1;
+            for (at, (id, view)) in scene.cameras.iter().enumerate() {
                 let Some(TextureViews { raw, .. }) = scene.textures.get(*id) else { continue };
                 let target = raw.texture();
                 // Drawn to an intermediate texture, since a camera may see its own target.
                 let output =
-                    self.camera_target.sized(gpu, [target.width(), target.height()]).clone();
-                // Overlays go only to the window, and an HDR target skips post-processing.
-                let count = match target.format() {
-                    HDR => self.list.iter().rposition(lights_objects).map_or(0, |at| at + 1),
-                    _ => self.passes.len() - 1,
+                    &self.camera_target.sized(gpu, [target.width(), target.height()]).clone();
+                let context = ViewContext { view, view_id: ViewId::Camera(*id), output, ..main };
+                let picture = if target.format() == HDR {
+                    // An HDR target skips post-processing.
+                    self.draw_view(context, &[], self.last_lit() + 1, encoder).picture
+                } else if scene.overlays_only && at + 1 == scene.cameras.len() {
+                    self.draw_with_extras(context, encoder);
+                    output.clone()
+                } else {
+                    self.draw_view(context, &[], overlay, encoder).picture
                 };
-                let picture = self.draw_view(&context(view, output, Some(*id)), 0..count, encoder);
                 let (from, to) = (picture.texture().as_image_copy(), target.as_image_copy());
                 encoder.copy_texture_to_texture(from, to, target.size());
             }
-            let all = self.passes.len();
-            if scene.overlays_only {
-                let color_attachments = &[attach(output, Some(wgpu::Color::BLACK))];
-                encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                    color_attachments,
-                    ..Default::default()
-                });
+            match scene.overlays_only {
+                true => clear(output, encoder),
+                false => self.draw_with_extras(main, encoder),
             }
-            let passes = if scene.overlays_only { all - 1..all } else { 0..all };
-            self.draw_view(&context(&scene.main, output.clone(), None), passes, encoder);
+            self.run(Step::Pass(overlay), main, &mut shared.empty.clone(), encoder);
             self.fresh = false;
             self.timer.end_frame(encoder);
             self.arena.flush(gpu);
@@ -158,42 +189,93 @@ impl PassChain {
         })
     }
 
-    /// Runs a range of the passes, and returns the resulting colour buffer.
+    /// Draws the view of the main picture, the views in front of it, and its insets.
+    fn draw_with_extras(&mut self, main: ViewContext, encoder: &mut wgpu::CommandEncoder) {
+        let (extras, end) = (&main.scene.extras, self.passes.len() - 1);
+        let fronts_from = |first: usize| {
+            let count = extras[first..].iter().take_while(|it| it.is_front()).count();
+            &extras[first..first + count]
+        };
+        match main.scene.insets_only {
+            true => clear(main.output, encoder),
+            false => _ = self.draw_view(main, fronts_from(0), end, encoder),
+        }
+        for (at, view) in extras.iter().enumerate().filter(|(_, it)| !it.is_front()) {
+            let Some(size) = main.gpu.drawable(view.view.size) else { continue };
+            let output = &self.inset_target.sized(main.gpu, size).clone();
+            let inset = ViewContext { view, view_id: ViewId::Inset(at), ..main };
+            let mut drawn =
+                self.draw_view(ViewContext { output, ..inset }, fronts_from(at + 1), end, encoder);
+            self.run(Step::Inset, inset, &mut drawn, encoder);
+        }
+    }
+
+    /// Runs the passes before `end`, and returns their outputs. Each of `fronts` is drawn over the
+    /// view's objects, before any post-processing.
     fn draw_view(
         &mut self,
-        context: &ViewContext,
-        passes: Range<usize>,
+        context: ViewContext,
+        fronts: &[GpuView],
+        end: usize,
         encoder: &mut wgpu::CommandEncoder,
-    ) -> wgpu::TextureView {
-        let &ViewContext { gpu, shared, scene, view, ref output, target, dt } = context;
-        let mut resources = shared.empty.clone();
-        let last = self.list.iter().rposition(replaces_picture);
-        for (at, pass) in self.passes[..passes.end].iter_mut().enumerate().skip(passes.start) {
-            self.timer.owner = dt.map(|_| at);
-            pass(&mut Frame {
-                gpu,
-                shared,
-                scene,
-                view,
-                settings: &scene.settings,
-                size: [output.texture().width(), output.texture().height()],
-                target,
-                dt: dt.unwrap_or(0.0),
-                fresh: self.fresh,
-                may_wait: self.fresh || !self.is_live || dt.is_none(),
-                resources: &mut resources,
-                encoder,
-                destination: match at {
-                    _ if Some(at) >= last => Destination::Output(output),
-                    _ if outputs_hdr(&self.list, at) => Destination::Between(&mut self.hdr),
-                    _ => Destination::Between(&mut self.ldr),
-                },
-                arena: &mut self.arena,
-                groups: &self.groups,
-                timer: &mut self.timer,
-            });
+    ) -> PassResources {
+        let (mut resources, lit) = (context.shared.empty.clone(), self.last_lit() + 1);
+        for view in [context.view].into_iter().chain(fronts) {
+            let context = ViewContext { view, ..context };
+            for at in 0..lit {
+                let pass = &self.list[at];
+                if !view.is_front() || lights_objects(pass) || !replaces_picture(pass) {
+                    self.run(Step::Pass(at), context, &mut resources, encoder);
+                }
+            }
+            self.run(Step::Particles, context, &mut resources, encoder);
         }
-        resources.picture
+        (lit..end).for_each(|at| self.run(Step::Pass(at), context, &mut resources, encoder));
+        resources
+    }
+
+    fn run(
+        &mut self,
+        step: Step,
+        ViewContext { gpu, shared, scene, view, view_id, output, dt }: ViewContext,
+        resources: &mut PassResources,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let (last_lit, last) = (self.last_lit(), self.list.iter().rposition(replaces_picture));
+        // A step that is not in the list is timed with the pass that it follows.
+        let (at, pass) = match step {
+            Step::Pass(at) => (at, &mut self.passes[at]),
+            Step::Particles => (last_lit, &mut self.particles),
+            Step::Inset => (self.list.len(), &mut self.inset),
+        };
+        self.timer.owner = dt.map(|_| at);
+        pass(&mut Frame {
+            gpu,
+            shared,
+            scene,
+            view,
+            view_id,
+            settings: &scene.settings,
+            size: [output.texture().width(), output.texture().height()],
+            dt: dt.unwrap_or(0.0),
+            fresh: self.fresh,
+            may_wait: self.fresh || !self.is_live || dt.is_none(),
+            resources,
+            encoder,
+            destination: match at {
+                _ if Some(at) >= last => Destination::Output(output),
+                _ if outputs_hdr(&self.list, at) => Destination::Between(&mut self.hdr),
+                _ => Destination::Between(&mut self.ldr),
+            },
+            arena: &mut self.arena,
+            groups: &self.groups,
+            timer: &mut self.timer,
+        });
+    }
+
+    /// The index of the last pass that lights objects.
+    fn last_lit(&self) -> usize {
+        self.list.iter().rposition(lights_objects).expect("every list draws a picture")
     }
 
     /// Each pass's name, and its mean GPU time in milliseconds.

@@ -91,6 +91,10 @@ impl DrawList {
         self.runs.is_empty()
     }
 
+    pub fn is_blended(&self) -> bool {
+        self.kind == ListKind::Blended
+    }
+
     pub fn bytes(&self) -> u64 {
         self.indirect.size()
     }

@@ -10,9 +10,8 @@ use super::scene::Scene;
 use super::shared::Shared;
 use super::target::Target;
 use super::timer::Timer;
-use super::views::{GpuView, GpuViewDraws};
+use super::views::{GpuView, GpuViewDraws, ViewId};
 use crate::Settings;
-use crate::resource::TextureId;
 
 /// The outputs of the passes so far. A pass owns its textures, and publishes them here in each
 /// frame. screen.wgsl and sky.wgsl describe the contents.
@@ -63,10 +62,9 @@ pub(super) struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub shared: &'a Shared,
     pub scene: &'a Scene,
-    /// The main view, or that of a camera with a target.
     pub view: &'a GpuView,
-    /// The camera's target texture, or `None` for the main view.
-    pub target: Option<TextureId>,
+    /// Names the view from frame to frame. A view in front goes by the one behind it.
+    pub view_id: ViewId,
     pub settings: &'a Settings,
     /// The output's size in pixels.
     pub size: [u32; 2],
@@ -211,6 +209,8 @@ impl Frame<'_> {
             Resource::Sampler(&self.shared.linear_sampler),
             Resource::Sampler(&self.shared.nearest_sampler),
             self.scene.transforms.binding(),
+            self.scene.looks.binding(),
+            self.scene.transients.as_entire_binding(),
         ];
         self.groups.get(self.gpu, &self.shared.view_layout, (0..).zip(resources))
     }

@@ -18,9 +18,10 @@ use crate::program::HOOKS;
 
 /// The WGSL that draws meshes, with a material's custom source first. Every mode uses the same
 /// sources, so validating a game's shader once covers all modes.
-pub(super) fn sources(custom: &str) -> [&str; 8] {
+pub(super) fn sources(custom: &str) -> [&str; 9] {
     [
         custom,
+        include_str!("wgsl/object.wgsl"),
         include_str!("wgsl/mesh.wgsl"),
         include_str!("wgsl/material.wgsl"),
         include_str!("passes/forward.wgsl"),
@@ -76,18 +77,25 @@ impl DrawMode {
         matches!(self, Self::Forward | Self::Blend)
     }
 
-    /// The variants that draw a material, in order.
-    fn choose(self, material: &Material, mirrored: bool) -> [Option<Variant>; 2] {
+    /// The variants that draw a material, in order. Among transparent draws, an opaque material is
+    /// that of a faded object.
+    fn choose(
+        self,
+        material: &Material,
+        mirrored: bool,
+        is_transparent: bool,
+    ) -> [Option<Variant>; 2] {
         let [outer, inner] =
             if mirrored { [Face::Back, Face::Front] } else { [Face::Front, Face::Back] };
         let variant = match material.desc.class {
+            _ if self == Self::Blend => Variant::Textured(Some(inner)),
+            _ if is_transparent => Variant::AlphaTested,
             MaterialClass::Untextured | MaterialClass::Textured if self == Self::Shadow => {
                 Variant::Textured(None)
             }
             MaterialClass::Untextured => Variant::Untextured(inner),
             MaterialClass::Textured => Variant::Textured(Some(inner)),
             MaterialClass::TwoSided => Variant::Textured(None),
-            MaterialClass::Blended if self == Self::Blend => Variant::Textured(Some(inner)),
             MaterialClass::Masked | MaterialClass::Blended => Variant::AlphaTested,
         };
         // A transparent object's back faces are drawn first.
@@ -249,7 +257,9 @@ impl MeshPipelines {
                 if bound_page.replace(run.page) != Some(run.page) {
                     scene.meshes.pages.bind(pass, run.page);
                 }
-                for variant in self.mode.choose(material, mirrored).into_iter().flatten() {
+                for variant in
+                    self.mode.choose(material, mirrored, draws.is_blended()).into_iter().flatten()
+                {
                     let place = self.mode.variants().iter().position(|it| *it == variant);
                     pass.set_pipeline(&pipelines[place.expect("a mode has what it chooses")]);
                     draws.record(pass, run);

@@ -1,7 +1,7 @@
 //! Fullscreen and compute pipelines, whose inputs are found by reflection and bound by name.
 //!
 //! Group 0 is the view's and group 1 is shading's. A pipeline's inputs are the bindings of group 2
-//! that its entry point uses.
+//! that its entry points use.
 
 use wgpu::naga::{self, AddressSpace, ImageClass, TypeInner};
 
@@ -44,6 +44,7 @@ pub(super) struct Vertices<'a> {
     pub entry: &'a str,
     pub topology: wgpu::PrimitiveTopology,
     pub stride: usize,
+    pub step_mode: wgpu::VertexStepMode,
     pub attributes: &'a [wgpu::VertexAttribute],
 }
 
@@ -82,11 +83,13 @@ impl<'a> Shader<'a> {
     /// A pipeline that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.
     pub fn fullscreen(&self, entry: &str, format: wgpu::TextureFormat) -> Fullscreen {
         let topology = wgpu::PrimitiveTopology::TriangleList;
-        let vertices = Vertices { entry: "fullscreen", topology, stride: 0, attributes: &[] };
+        let step_mode = wgpu::VertexStepMode::Vertex;
+        let vertices =
+            Vertices { entry: "fullscreen", topology, stride: 0, step_mode, attributes: &[] };
         self.render(&vertices, entry, format, None)
     }
 
-    /// A pipeline with its own vertex stage. Its inputs are visible only to the fragment stage.
+    /// A pipeline with its own vertex stage.
     pub fn render(
         &self,
         vertices: &Vertices,
@@ -94,19 +97,16 @@ impl<'a> Shader<'a> {
         format: wgpu::TextureFormat,
         blend: Option<wgpu::BlendState>,
     ) -> Fullscreen {
-        let &Vertices { topology, stride, attributes, .. } = vertices;
-        let buffer = [Some(wgpu::VertexBufferLayout {
-            array_stride: stride as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes,
-        })];
+        let &Vertices { topology, stride, step_mode, attributes, .. } = vertices;
+        let buffer =
+            [Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })];
         let vertex = wgpu::VertexState {
             module: &self.module,
             entry_point: Some(vertices.entry),
             compilation_options: Default::default(),
             buffers: if attributes.is_empty() { &[] } else { &buffer },
         };
-        self.build(entry, |layout| {
+        self.build(&[vertices.entry, entry], |layout| {
             self.setup.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entry),
                 layout: Some(layout),
@@ -128,27 +128,37 @@ impl<'a> Shader<'a> {
 
     /// A pipeline that runs a `@compute` entry point.
     pub fn compute(&self, entry: &str) -> Compute {
-        self.build(entry, |layout| {
+        self.build(&[entry], |layout| {
             self.setup.gpu.compute_pipeline(&self.module, entry, Some(layout))
         })
     }
 
-    fn build<P>(&self, entry: &str, build: impl FnOnce(&wgpu::PipelineLayout) -> P) -> Pipeline<P> {
-        let entries = &self.parsed.entry_points;
-        let index = (entries.iter().position(|found| found.name == entry))
-            .unwrap_or_else(|| panic!("{} has no entry point {entry}", self.setup.name));
-        let visibility = match entries[index].stage {
-            naga::ShaderStage::Compute => wgpu::ShaderStages::COMPUTE,
-            _ => wgpu::ShaderStages::FRAGMENT,
+    fn build<P>(
+        &self,
+        entries: &[&str],
+        build: impl FnOnce(&wgpu::PipelineLayout) -> P,
+    ) -> Pipeline<P> {
+        let find = |name: &&str| {
+            let index = (self.parsed.entry_points.iter().position(|found| found.name == *name))
+                .unwrap_or_else(|| panic!("{} has no entry point {name}", self.setup.name));
+            let stage = match self.parsed.entry_points[index].stage {
+                naga::ShaderStage::Compute => wgpu::ShaderStages::COMPUTE,
+                naga::ShaderStage::Vertex => wgpu::ShaderStages::VERTEX,
+                _ => wgpu::ShaderStages::FRAGMENT,
+            };
+            (stage, self.info.get_entry_point(index))
         };
-        let uses = self.info.get_entry_point(index);
+        let stages = Vec::from_iter(entries.iter().map(find));
         let mut bindings = Vec::new();
         let (mut inputs, mut shades) = (Vec::new(), false);
         for (handle, global) in self.parsed.global_variables.iter() {
-            match global.binding.filter(|_| !uses[handle].is_empty()) {
+            let users = stages.iter().filter(|(_, uses)| !uses[handle].is_empty());
+            let visibility: wgpu::ShaderStages = users.map(|&(stage, _)| stage).collect();
+            match global.binding.filter(|_| !visibility.is_empty()) {
                 Some(naga::ResourceBinding { group: 1, .. }) => shades = true,
                 Some(naga::ResourceBinding { group: 2, binding }) => {
-                    let filterable = uses.sampling_set.iter().any(|key| key.image == handle);
+                    let mut sampled = stages.iter().flat_map(|(_, uses)| &uses.sampling_set);
+                    let filterable = sampled.any(|key| key.image == handle);
                     let inner = &self.parsed.types[global.ty].inner;
                     let ty = binding_type(global.space, inner, filterable);
                     let entry = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };

@@ -54,7 +54,8 @@ pub(crate) fn reflect(program: &mut Program, role: ShaderRole) -> Result<(), Sha
                 program.reads.extend(resource_of(name));
             }
             None if group == Some(1) && users.any(|(_, entry)| entry.name != "light_fragment")
-                || name == "transforms" && users.any(|(_, entry)| entry.name != "place_vertex") =>
+                || ["transforms", "object_looks", "transient_objects"].contains(&name)
+                    && users.any(|(_, entry)| entry.name != "place_vertex") =>
             {
                 return Err((None, format!("a material's shader cannot read `{name}`")));
             }

@@ -1,14 +1,14 @@
-// Copies each changed transform to its slot.
+// Copies each changed row to its slot.
 
-alias Transform = array<f32, 12>;
+alias Row = array<f32, 12>;
 
 struct Instance {
     slot: u32,
-    world_from_local: Transform,
+    row: Row,
 }
 
 @group(0) @binding(0) var<storage, read> changes: array<Instance>;
-@group(0) @binding(1) var<storage, read_write> transforms: array<Transform>;
+@group(0) @binding(1) var<storage, read_write> rows: array<Row>;
 
 @compute @workgroup_size(64)
 fn scatter(@builtin(global_invocation_id) id: vec3u) {
@@ -16,7 +16,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let slot = changes[id.x].slot;
-    if slot < arrayLength(&transforms) {
-        transforms[slot] = changes[id.x].world_from_local;
+    if slot < arrayLength(&rows) {
+        rows[slot] = changes[id.x].row;
     }
 }

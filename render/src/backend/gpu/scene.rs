@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use super::buffer::GrowingBuffer;
 use super::debug_draw::GpuDebugDraw;
 use super::device::Gpu;
 use super::draw_list::DrawResources;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::shared::Shared;
+use super::slot_buffer::SlotBuffer;
 use super::target::HDR;
 use super::textures::Textures;
-use super::transforms::Transforms;
 use super::uniforms;
-use super::views::GpuView;
+use super::views::{GpuView, ViewId};
 use crate::packet::{Command, UploadId};
 use crate::resource::TextureId;
 use crate::scratch::RecycledVec;
@@ -22,12 +23,19 @@ pub(super) struct Scene {
     pub meshes: Meshes,
     pub textures: Textures,
     pub materials: Materials,
-    pub transforms: Transforms,
+    pub transforms: SlotBuffer,
+    pub looks: SlotBuffer,
+    pub transients: GrowingBuffer,
     pub settings: Arc<Settings>,
+    /// The textures of the settings' sky, if it has any.
+    pub sky: Vec<TextureId>,
     pub main: GpuView,
     /// Whether the main view draws only overlays.
     pub overlays_only: bool,
     pub cameras: RecycledVec<(TextureId, GpuView)>,
+    /// See [`Packet::extras`] and [`Packet::insets_only`].
+    pub extras: RecycledVec<GpuView>,
+    pub insets_only: bool,
     /// The format of the output, and so of camera targets that are not HDR.
     format: wgpu::TextureFormat,
     pub debug_draw: GpuDebugDraw,
@@ -39,7 +47,12 @@ impl Scene {
             meshes: Meshes::default(),
             textures: Textures::default(),
             materials: Materials::new(gpu, shared),
-            transforms: Transforms::new(gpu),
+            transforms: SlotBuffer::new(gpu, "objects"),
+            looks: SlotBuffer::new(gpu, "objects' looks"),
+            transients: GrowingBuffer::new(gpu, "particles", wgpu::BufferUsages::STORAGE),
+            sky: Vec::new(),
+            extras: RecycledVec::default(),
+            insets_only: false,
             settings: Arc::default(),
             main: GpuView::new(gpu),
             overlays_only: false,
@@ -58,6 +71,7 @@ impl Scene {
                     self.materials.clear();
                 }
                 Command::Configure(settings) => self.settings = settings.clone(),
+                Command::SetSky(textures) => self.sky.clone_from(textures),
                 Command::SetMesh(id, source) => self.meshes.begin_upload(gpu, *id, source),
                 Command::SetTexture(id, source) => {
                     let limit = match self.settings.max_texture_size {
@@ -89,13 +103,29 @@ impl Scene {
             *id = *target;
             view.update(resources, culled, packet, &self.settings);
         }
+        self.extras.clear();
+        for (placement, culled) in packet.extras.iter() {
+            let view = self.extras.push_with(|| GpuView::new(gpu));
+            view.placement = Some(*placement);
+            view.update(resources, culled, packet, &self.settings);
+        }
         self.materials.bind_maps(gpu, shared, &mut self.textures);
         self.transforms.update(gpu, &packet.main.instances);
+        self.looks.update(gpu, &packet.looks);
+        self.transients.write(gpu, 0, &packet.transients);
         self.debug_draw.update(gpu, packet);
-        self.overlays_only = packet.overlays_only;
+        (self.overlays_only, self.insets_only) = (packet.overlays_only, packet.insets_only);
         self.materials.fill_uniforms(gpu, |program, values| {
             uniforms::fill(program, values, &self.settings, &self.main)
         });
+    }
+
+    pub fn has_view(&self, id: ViewId) -> bool {
+        match id {
+            ViewId::Main => true,
+            ViewId::Camera(id) => self.cameras.iter().any(|(target, _)| *target == id),
+            ViewId::Inset(index) => index < self.extras.len(),
+        }
     }
 
     /// Finishes every pending upload. Returns whether there was any.
@@ -105,6 +135,7 @@ impl Scene {
             let resources = DrawResources { gpu, meshes: &self.meshes, materials: &self.materials };
             self.main.rebuild_draws(resources);
             self.cameras.iter_mut().for_each(|(_, view)| view.rebuild_draws(resources));
+            self.extras.iter_mut().for_each(|view| view.rebuild_draws(resources));
         }
         let any = any_mesh | self.textures.fill_all(gpu);
         self.materials.bind_maps(gpu, shared, &mut self.textures);
@@ -120,6 +151,9 @@ impl Scene {
             buffer_bytes: self.meshes.pages.bytes()
                 + self.materials.bytes()
                 + self.transforms.bytes()
+                + self.looks.bytes()
+                + self.transients.size()
+                + self.extras.iter().map(GpuView::bytes).sum::<u64>()
                 + self.debug_draw.bytes()
                 + self.cameras.iter().map(|(_, view)| view.bytes()).sum::<u64>()
                 + self.main.bytes(),

@@ -24,6 +24,7 @@ pub(super) struct PassFeatures {
     pub has_shadows: bool,
     pub has_occlusion: bool,
     pub has_sky: bool,
+    pub has_skybox: bool,
     pub has_geometry: bool,
     pub has_transparent: bool,
     /// The forward pass's MSAA sample count.
@@ -41,6 +42,7 @@ impl PassFeatures {
             has_shadows: list.writes(PassResource::ShadowMaps),
             has_occlusion: list.writes(PassResource::Occlusion),
             has_sky: list.writes(PassResource::Sky),
+            has_skybox: list.contains(&Pass::Sky),
             has_geometry: list.contains(&Pass::Geometry),
             has_transparent: list.contains(&Pass::Transparent),
             samples: if is_alone && settings.quality > Quality::Low { 4 } else { 1 },
@@ -63,6 +65,14 @@ impl<'a> Setup<'a> {
     /// Compiles fullscreen and compute WGSL, with common.wgsl and screen.wgsl appended.
     pub fn try_shader(&self, sources: &[&str]) -> Result<Shader<'a>, ShaderError> {
         Shader::new(*self, &compose(&[&sources.concat(), SCREEN], self.list))
+    }
+
+    /// WGSL that names the depth buffer's type `Depths`.
+    pub fn depths(&self) -> &'static str {
+        match self.list.samples {
+            1 => "alias Depths = texture_depth_2d;",
+            _ => "alias Depths = texture_depth_multisampled_2d;",
+        }
     }
 
     /// Like `try_shader`, for the engine's own WGSL. Panics if that is invalid.
@@ -88,6 +98,7 @@ pub(super) fn compose(sources: &[&str], list: PassFeatures) -> String {
         ("HAS_SHADOWS", list.has_shadows),
         ("HAS_OCCLUSION", list.has_occlusion),
         ("HAS_SKY", list.has_sky),
+        ("HAS_SKYBOX", list.has_skybox),
     ] {
         source += &format!("const {name}: bool = {value};\n");
     }

@@ -11,10 +11,10 @@ use super::textures::TextureViews;
 use crate::material::Sampling;
 
 /// The size of `Sky` in sky.wgsl.
-pub(super) const SKY_BYTES: u64 = 32;
+pub(super) const SKY_BYTES: u64 = 48;
 
 pub(super) struct Shared {
-    /// Group 0, as in common.wgsl and mesh.wgsl.
+    /// Group 0, as in common.wgsl and object.wgsl.
     pub view_layout: wgpu::BindGroupLayout,
     /// Group 1, as in shading.wgsl, shadows.wgsl and sky.wgsl.
     pub shading_layout: wgpu::BindGroupLayout,
@@ -63,6 +63,11 @@ impl Shared {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: filter,
                 min_filter: filter,
+                mipmap_filter: if filter == Linear {
+                    wgpu::MipmapFilterMode::Linear
+                } else {
+                    Default::default()
+                },
                 compare,
                 ..Default::default()
             })
@@ -73,6 +78,8 @@ impl Shared {
                 (1, all, sampler),
                 (2, all, sampler),
                 (3, Stages::VERTEX, storage),
+                (4, Stages::VERTEX, storage),
+                (5, Stages::VERTEX, storage),
             ]),
             shading_layout: layout(&[
                 (0, pixels, storage),

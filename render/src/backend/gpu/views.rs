@@ -9,9 +9,11 @@ use super::draw_list::{DrawList, DrawResources, ListKind};
 use super::lights::Lights;
 use crate::color::linear_from_srgb;
 use crate::packet::{Shadow, Tile, ViewDraws};
+use crate::particles::ParticleDraw;
+use crate::resource::TextureId;
 use crate::scratch::RecycledVec;
 use crate::settings::MAX_MAPS;
-use crate::{Packet, Settings, View};
+use crate::{Packet, Placement, Settings, View};
 
 /// `Frame` in common.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -29,6 +31,12 @@ struct FrameRow {
     far: f32,
     size: Vec2,
     slopes: Vec2,
+    camera_right: Vec3,
+    is_front: u32,
+    camera_up: Vec3,
+    fog_slope: f32,
+    fog_color: Vec3,
+    fog_bias: f32,
 }
 
 /// `ShadowMap` in shadows.wgsl.
@@ -91,8 +99,19 @@ impl GpuViewDraws {
     }
 }
 
+/// Tells views apart from frame to frame.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum ViewId {
+    Main,
+    Camera(TextureId),
+    /// By its index among the scene's extra views.
+    Inset(usize),
+}
+
 pub(super) struct GpuView {
     pub view: View,
+    /// Only an extra view has one.
+    pub placement: Option<Placement>,
     /// The clear colour.
     pub background: wgpu::Color,
     /// The packet's game time and real frame time, in seconds.
@@ -100,6 +119,8 @@ pub(super) struct GpuView {
     pub dt: f32,
     pub lights: Lights,
     pub culled: GpuViewDraws,
+    pub particles: GrowingBuffer,
+    pub particle_draws: Vec<ParticleDraw>,
     pub shadows: RecycledVec<(Tile, GpuViewDraws)>,
     /// `shadow_maps` in shadows.wgsl.
     pub shadow_rows: wgpu::Buffer,
@@ -110,6 +131,9 @@ impl GpuView {
         let shadow_bytes = size_of::<[ShadowRow; SHADOW_ROWS]>() as u64;
         Self {
             view: View::default(),
+            placement: None,
+            particles: GrowingBuffer::new(gpu, "particles", wgpu::BufferUsages::VERTEX),
+            particle_draws: Vec::new(),
             background: wgpu::Color::BLACK,
             time: 0.0,
             dt: 0.0,
@@ -139,14 +163,30 @@ impl GpuView {
         }
         let [r, g, b]: [f64; 3] = background.as_dvec3().into();
         self.background = wgpu::Color { r, g, b, a: 1.0 };
-        let shared = FrameRow {
+        let mut shared = FrameRow {
             time: packet.time,
             background,
             to_sun: self.lights.to_sun,
             sun_color: self.lights.sun_color,
+            camera_right: view.rotation * Vec3::X,
+            camera_up: view.rotation * Vec3::Y,
+            is_front: self.is_front().into(),
             ..FrameRow::zeroed()
         };
+        if let Some(fog) = &settings.fog {
+            let working = |color: Vec3| match settings.passes.is_linear() {
+                true => linear_from_srgb(color.max(Vec3::ZERO)),
+                false => color.max(Vec3::ZERO),
+            };
+            shared.fog_color = fog.color.map_or(Vec3::NEG_ONE, working);
+            shared.fog_slope = (fog.end - fog.start).recip();
+            shared.fog_bias = -fog.start * shared.fog_slope;
+        }
         self.culled.update(resources, culled, shared);
+        let written = self.particles.write(gpu, 0, &culled.particles) as u32;
+        self.particle_draws.clear();
+        let fits = |draw: &&ParticleDraw| draw.rows.end <= written;
+        self.particle_draws.extend(culled.particle_draws.iter().filter(fits).cloned());
 
         self.shadows.clear();
         if !culled.shadows.is_empty() {
@@ -162,6 +202,10 @@ impl GpuView {
         }
     }
 
+    pub fn is_front(&self) -> bool {
+        self.placement == Some(Placement::Front)
+    }
+
     /// See [`DrawList::rebuild`].
     pub fn rebuild_draws(&mut self, resources: DrawResources) {
         let shadows = self.shadows.iter_mut().map(|(_, culled)| culled);
@@ -174,6 +218,7 @@ impl GpuView {
     pub fn bytes(&self) -> u64 {
         self.culled.bytes()
             + self.shadows.iter().map(|(_, culled)| culled.bytes()).sum::<u64>()
+            + self.particles.size()
             + self.lights.rows.size()
             + self.lights.clusters.size()
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use glam::{Affine3A, Vec2, Vec3};
 use scurry_assets::{Material, Mesh};
 
@@ -14,7 +15,8 @@ use crate::material::MaterialClass::{self, Blended, Masked, Textured, TwoSided, 
 use crate::material::MaterialDesc;
 use crate::overlay::{LineVertex, OverlayStyle};
 use crate::packet::{Command, Draw, Instance, Shadow, UploadId, ViewDraws};
-use crate::{DebugView, MaterialId, MeshId, OverlayVertex, Packet, Settings};
+use crate::particles::ParticleDraw;
+use crate::{DebugView, MaterialId, MeshId, OverlayVertex, Packet, Placement, Settings};
 
 const MESH: MeshId = MeshId(0);
 const CLASSES: [MaterialClass; 5] = [Untextured, Textured, TwoSided, Masked, Blended];
@@ -58,6 +60,13 @@ fn warm_up_packet(settings: &Settings) -> Packet {
     packet.overlays.draws.push((style, 0..3));
     packet.lines =
         [Vec3::Z, Vec3::ONE].map(|position| LineVertex { position, color: Vec3::ONE }).into();
+    packet.main.particles.rewrite(1)[0] = Zeroable::zeroed();
+    packet.main.particle_draws.push(ParticleDraw {
+        style: Zeroable::zeroed(),
+        texture: None,
+        rows: 0..1,
+    });
+    packet.extras.push_with(|| (Placement::Inset([0; 2]), cubes()));
     let shadow = packet.main.shadows.push_with(Shadow::default);
     (shadow.culled, shadow.tile.side) = (cubes(), 1.0 / 16.0);
     packet
@@ -69,7 +78,7 @@ fn cubes() -> ViewDraws {
     culled.view.size = [8, 8];
     culled.order.rewrite(1)[0] = 0;
     let world_from_local = Affine3A::from_translation(Vec3::Z).to_cols_array();
-    culled.instances.rewrite(1)[0] = Instance { slot: 0, world_from_local };
+    culled.instances.rewrite(1)[0] = Instance { slot: 0, row: world_from_local };
     for class in CLASSES {
         let draws = if class == Blended { &mut culled.blended } else { &mut culled.draws };
         draws.extend([false, true].map(|mirrored| Draw {

@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wgpu::{BufferUsages, TextureView};
 
-use super::{Frame, GpuPass, Setup};
+use super::{Frame, GpuPass, SKY_TABLES, Setup};
 use crate::backend::gpu::pipeline::{Compute, Input};
 use crate::backend::gpu::shared::SKY_BYTES;
 use crate::backend::gpu::target::{HDR, Target};
@@ -55,7 +55,7 @@ struct Table {
 }
 
 pub(super) fn build(setup: &Setup) -> GpuPass {
-    let shader = setup.shader(&[include_str!("atmosphere.wgsl"), include_str!("../wgsl/sky.wgsl")]);
+    let shader = setup.shader(&[include_str!("atmosphere.wgsl"), SKY_TABLES]);
     let stored = wgpu::TextureUsages::STORAGE_BINDING;
     let table = |entry, size| Table {
         pipeline: shader.compute(entry),

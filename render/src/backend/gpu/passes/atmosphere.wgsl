@@ -43,8 +43,6 @@ struct SkyParams {
 @group(2) @binding(7) var result_3d: texture_storage_3d<rgba16float, write>;
 
 // Geometry works from heights, since an f32 cannot resolve a metre at the planet's radius.
-//
-// The distance to the horizon.
 
 // The distance to the horizon.
 fn horizon_distance(height: f32) -> f32 {
@@ -180,13 +178,6 @@ fn sunlit_ground(sun_sine: f32) -> vec3f {
     return air.ground * sunlight_at(0.0, sun_sine) * saturate(sun_sine);
 }
 
-// A texel's coordinate in its table, from 0 at the first texel to 1 at the last.
-
-// Where a texel is in its table, from 0 at the first to 1 at the last.
-fn table_coord(id: vec2u, size: vec2u) -> vec2f {
-    return vec2f(id) / vec2f(size - 1u);
-}
-
 // The inverse of `sky_place`.
 fn view_ray_at(place: vec2f) -> ViewRay {
     let horizon = asin(horizon_sine(params.height));
@@ -195,16 +186,6 @@ fn view_ray_at(place: vec2f) -> ViewRay {
     let bearing = 2.0 * asin(saturate(place.x));
     let level = vec2f(cos(bearing), sin(bearing)) * cos(elevation);
     return ViewRay(params.height, vec3f(level.x, sin(elevation), level.y), from_sine(params.sun_sine));
-}
-
-// Point `index` of a Fibonacci lattice of `count` points on the unit square.
-fn fibonacci_point(index: u32, count: u32) -> vec2f {
-    return vec2f((f32(index) + 0.5) / f32(count), fract(f32(index) * 0.618034));
-}
-
-// A direction, from the cosine of its angle to +Z and its azimuth in turns.
-fn polar(cosine: f32, turns: f32) -> vec3f {
-    return vec3f(vec2f(cos(2.0 * PI * turns), sin(2.0 * PI * turns)) * from_sine(cosine).x, cosine);
 }
 
 @compute @workgroup_size(8, 8)
@@ -277,12 +258,9 @@ fn blur_sky(@builtin(global_invocation_id) id: vec3u) {
     let count = 8u * params.steps;
     var sum = vec4f();
     for (var index = 0u; index < count; index++) {
-        let point = fibonacci_point(index, count);
-        // Only half vectors within 45 degrees reflect to above the surface.
-        let drawn = point.x / (1.0 + alpha_squared);
-        let cosine = 2.0 * (1.0 - drawn) / (1.0 + (alpha_squared - 1.0) * drawn) - 1.0;
-        let place = sky_place(around_axis * polar(cosine, point.y), vec3f(1.0, 0.0, 0.0), horizon);
-        sum += vec4f(look_up(sharp, place), 1.0) * cosine;
+        let local = lobe_direction(index, count, alpha_squared);
+        let place = sky_place(around_axis * local, vec3f(1.0, 0.0, 0.0), horizon);
+        sum += vec4f(look_up(sharp, place), 1.0) * local.z;
     }
     textureStore(result_3d, id, sum / sum.w);
 }
@@ -304,5 +282,5 @@ fn render_aerial(@builtin(global_invocation_id) id: vec3u) {
 fn summarise() {
     let sunlight = sunlight_at(params.height, params.sun_sine);
     let horizon = asin(horizon_sine(params.height));
-    summary = Sky(sunlight, horizon, params.sun_radius, params.fog / 1000.0, params.ambient);
+    summary = Sky(sunlight, horizon, params.sun_radius, params.fog / 1000.0, params.ambient, 0.0, 1.0);
 }

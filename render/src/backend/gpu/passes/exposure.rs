@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{GpuPass, Setup};
 use crate::backend::gpu::pipeline::Input;
-use crate::resource::TextureId;
+use crate::backend::gpu::views::ViewId;
 
 /// The most samples across and down, so that the cost does not grow with the picture.
 const GRID: u32 = 256;
@@ -34,11 +34,14 @@ pub(super) fn build(setup: &Setup) -> GpuPass {
     let count = shader.compute("count");
     let adapt = shader.compute("adapt");
     let histogram = setup.gpu.buffer("histogram", 4 * BINS, wgpu::BufferUsages::STORAGE);
-    // `Adaptation` in exposure.wgsl, for the main view and for each camera's target.
-    let mut adaptations: BTreeMap<Option<TextureId>, wgpu::Buffer> = BTreeMap::new();
+    // `Adaptation` in exposure.wgsl, for each view.
+    let mut adaptations: BTreeMap<ViewId, wgpu::Buffer> = BTreeMap::new();
 
     Box::new(move |frame| {
         let settings = &frame.settings.exposure;
+        if !settings.automatic {
+            return adaptations.clear();
+        }
         let step = |time: f32| {
             if time > 0.0 { 1.0 - (-frame.dt.max(0.0) / time).exp() } else { 1.0 }
         };
@@ -50,10 +53,9 @@ pub(super) fn build(setup: &Setup) -> GpuPass {
             key: settings.key,
             fresh: frame.fresh.into(),
         };
-        let is_drawn = |id| frame.scene.cameras.iter().any(|(target, _)| *target == id);
-        adaptations.retain(|target, _| target.is_none_or(is_drawn));
+        adaptations.retain(|&id, _| frame.scene.has_view(id));
         let new_buffer = || frame.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE);
-        let adaptation = adaptations.entry(frame.target).or_insert_with(new_buffer);
+        let adaptation = adaptations.entry(frame.view_id).or_insert_with(new_buffer);
         let inputs = [
             ("metering", Input::data(&metering)),
             ("histogram", Input::Buffer(&histogram)),

@@ -2,7 +2,9 @@
 fn light_pixel(pixel: Pixel) -> @location(0) vec4f {
     let at = vec2u(pixel.position.xy);
     let depth = textureLoad(depth_map, at, 0);
-    if depth == 0.0 {
+    if depth == 0.0 && frame.is_front != 0u {
+        return textureLoad(picture, at, 0);
+    } else if depth == 0.0 {
         return vec4f(backdrop(pixel.uv), 1.0);
     }
     let albedo = textureLoad(albedo_map, at, 0);

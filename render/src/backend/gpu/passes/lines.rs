@@ -6,18 +6,15 @@ use crate::backend::gpu::pipeline::{Input, Vertices};
 use crate::overlay::LineVertex;
 
 pub(super) fn build(setup: &Setup) -> GpuPass {
-    let depths = match setup.list.samples {
-        1 => "alias Depths = texture_depth_2d;",
-        _ => "alias Depths = texture_depth_multisampled_2d;",
-    };
     let vertices = Vertices {
         entry: "vertex_main",
         topology: wgpu::PrimitiveTopology::LineList,
         stride: size_of::<LineVertex>(),
+        step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
     };
     let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
-    let shader = setup.shader(&[include_str!("lines.wgsl"), depths]);
+    let shader = setup.shader(&[include_str!("lines.wgsl"), setup.depths()]);
     let pipeline = shader.render(&vertices, "fragment_main", setup.format, blend);
 
     Box::new(move |frame| {

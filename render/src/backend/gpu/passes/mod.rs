@@ -10,11 +10,14 @@ mod exposure;
 mod forward;
 mod fxaa;
 mod geometry;
+pub(super) mod inset;
 mod lens_flare;
 mod lighting;
 mod lines;
 mod overlay;
+pub(super) mod particles;
 mod shadows;
+mod skybox;
 mod tone_mapping;
 mod transparent;
 
@@ -22,6 +25,9 @@ pub(super) use self::custom::ENTRY as CUSTOM_ENTRY;
 use super::frame::Frame;
 use super::setup::Setup;
 use crate::Pass;
+
+/// What the passes that fill the sky's tables share.
+const SKY_TABLES: &str = concat!(include_str!("sampling.wgsl"), include_str!("../wgsl/sky.wgsl"));
 
 /// The GPU side of a [`Pass`]: a closure that owns the pass's pipelines and textures, and records
 /// its commands. Each module's `build` makes the pipelines: the closure must not build one.
@@ -37,6 +43,7 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> GpuPass {
         Pass::Geometry => geometry::build(setup),
         Pass::AmbientOcclusion => ambient_occlusion::build(setup),
         Pass::Atmosphere => atmosphere::build(setup),
+        Pass::Sky => skybox::build(setup),
         Pass::Lighting => lighting::build(setup),
         Pass::Exposure => exposure::build(setup),
         Pass::Bloom => bloom::build(setup),

@@ -13,6 +13,7 @@ pub(super) fn build(setup: &Setup) -> GpuPass {
         entry: "vertex_main",
         topology: wgpu::PrimitiveTopology::TriangleList,
         stride: size_of::<OverlayVertex>(),
+        step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
     };
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);

@@ -29,6 +29,35 @@ fn uchimura(x: vec3f) -> vec3f {
     return select(mix(toe, x, smoothstep(vec3f(), vec3f(start), x)), shoulder, x >= vec3f(end));
 }
 
+// Takes off the 4% that a white surround reflects in any surface, and bends only the brightest
+// channel, so a colour keeps its hue. What is bent pales a little.
+fn neutral(x: vec3f) -> vec3f {
+    const knee: f32 = 0.76;
+    const room: f32 = 1.0 - knee;
+    let least = min(min(x.r, min(x.g, x.b)), 0.08);
+    let color = x - least * (1.0 - least / 0.16);
+    let peak = max(color.r, max(color.g, color.b));
+    if peak <= knee {
+        return color;
+    }
+    let bent = 1.0 - room * room / (peak - knee + room);
+    return mix(vec3f(bent), color * (bent / peak), 1.0 / (1.0 + 0.15 * (peak - bent)));
+}
+
+// A sigmoid over 16.5 stops, between primaries that are drawn in toward white. It includes gamma.
+fn agx(x: vec3f) -> vec3f {
+    const inward: mat3x3f = mat3x3f(0.8425, 0.0423, 0.0424, 0.0784, 0.8785, 0.0784, 0.0792, 0.0792, 0.8791);
+    const outward: mat3x3f = mat3x3f(1.1969, -0.0529, -0.053, -0.098, 1.1519, -0.098, -0.099, -0.099, 1.1511);
+    // Middle grey is 10 stops above the black point, and shows as a half with a slope of 2.
+    let from_grey = clamp(log2(inward * x / 0.18), vec3f(-10.0), vec3f(6.5)) * (2.0 / 16.5);
+    let is_toe = from_grey < vec3f();
+    // Each side is a hyperbola, scaled so that it ends at black or at white.
+    let power = select(vec3f(3.25), vec3f(3.0), is_toe);
+    let scale = select(vec3f(0.5416), vec3f(0.5123), is_toe);
+    let eased = pow(1.0 + pow(abs(from_grey) / scale + 1e-9, power), 1.0 / power);
+    return saturate(outward * (0.5 + from_grey / eased));
+}
+
 fn apply_curve(x: vec3f) -> vec3f {
     var y = x;
     switch params.curve {
@@ -44,6 +73,8 @@ fn apply_curve(x: vec3f) -> vec3f {
         case 6u: { y = x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14); }
         case 7u: { y = lottes(x); }
         case 8u: { y = uchimura(x); }
+        case 9u: { y = neutral(x); }
+        case 10u: { return agx(x); }
         default: {}
     }
     return srgb_from_linear(saturate(y));

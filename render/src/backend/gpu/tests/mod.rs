@@ -5,11 +5,14 @@ mod deferred;
 mod draws;
 mod forward;
 mod lens;
+mod looks;
 mod materials;
 mod occlusion;
 mod overlays;
+mod particles;
 mod shadows;
 mod sky;
+mod skybox;
 mod views;
 
 use std::sync::Arc;

@@ -85,7 +85,7 @@ fn each_channel_of_the_g_buffer_can_be_shown() {
 
 #[test]
 fn no_pipeline_is_built_in_the_middle_of_play() {
-    for passes in [PassList::default(), Quality::High.passes()] {
+    for passes in [PassList::default(), Quality::High.passes(false)] {
         let mut studio = Studio::new();
         studio.set(|it| (it.passes, it.shadows.resolution) = (passes, Some(128)));
         studio.renderer.prepare(Arc::new(studio.settings.clone()));

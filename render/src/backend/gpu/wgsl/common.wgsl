@@ -4,7 +4,8 @@
 // from the world's origin. View space is +X right, +Y up, +Z forward. Depth is reversed: 1 at the
 // near plane, and 0 at the far one and where nothing is drawn.
 //
-// The list's constants come with it: LINEAR, HAS_SHADOWS, HAS_OCCLUSION and HAS_SKY.
+// The list's constants come with it: LINEAR, HAS_SHADOWS, HAS_OCCLUSION, HAS_SKY, and
+// HAS_SKYBOX if that sky is no atmosphere.
 
 const PI: f32 = 3.14159265;
 // The largest value that a pixel holds, a little below the largest half float.
@@ -28,6 +29,16 @@ struct Frame {
     size: vec2f,
     // The picture's half width and half height at a distance of 1.
     slopes: vec2f,
+    // The axes to which billboards turn: the camera's, also in its shadow maps.
+    camera_right: vec3f,
+    // Whether the view is drawn over another's picture.
+    is_front: u32,
+    camera_up: vec3f,
+    // Fog covers `distance * fog_slope + fog_bias` of a surface.
+    fog_slope: f32,
+    // Negative if the fog has the colour of the sky.
+    fog_color: vec3f,
+    fog_bias: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

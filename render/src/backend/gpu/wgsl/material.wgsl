@@ -11,6 +11,7 @@ struct Material {
     uv_scale: vec2f,
     uv_offset: vec2f,
     metalness: f32,
+    // The least opacity that is solid. An opaque material has no limit.
     cutoff: f32,
     normal_strength: f32,
     // The depth of the height map, in texture widths.
@@ -173,17 +174,21 @@ fn surface_of(in: Fragment, is_clockwise: bool) -> Surface {
         // Blinn-Phong's highlight does not dim as it widens.
         surface.specular *= 1.0 - surface.roughness * surface.roughness;
     }
+    object_values = in.values;
     return paint(in, surface);
 }
 
-// A fragment's surface, after the alpha test. In a pass that cannot blend, a transparent material
-// is dithered by its opacity.
+// A fragment's surface with its object's look, after the alpha test. In a pass that cannot blend,
+// whatever is transparent is dithered by its opacity.
 fn solid_surface(in: Fragment, is_clockwise: bool) -> Surface {
-    let surface = surface_of(in, is_clockwise);
+    var surface = surface_of(in, is_clockwise);
+    surface.albedo *= in.tint.rgb;
+    surface.emissive = surface.emissive * in.tint.rgb + in.flash;
+    let coverage = select(f32(surface.opacity >= material.cutoff), surface.opacity, has_flag(BLENDED));
+    surface.opacity = coverage * in.tint.a;
     if CUT {
         let is_visible = has_flag(TWO_SIDED) || is_clockwise == (in.handedness > 0.0);
-        let least = select(material.cutoff, max(pixel_noise(in.clip.xy), 1e-3), has_flag(BLENDED));
-        if surface.opacity < least || !is_visible {
+        if surface.opacity < max(pixel_noise(in.clip.xy), 1e-3) || !is_visible {
             discard;
         }
     }

@@ -1,11 +1,4 @@
 // The vertex stage of every pass that draws meshes.
-//
-// A transform is four columns of three.
-
-// Four columns of three.
-alias Transform = array<f32, 12>;
-
-@group(0) @binding(3) var<storage, read> transforms: array<Transform>;
 
 // In the mesh's own space.
 struct Vertex {
@@ -31,21 +24,29 @@ struct Fragment {
     @location(4) tangent: vec4f,
     // -1 on a mirrored object, and else 1.
     @location(5) @interpolate(flat) handedness: f32,
+    // The object's tint and opacity, its flash, and its `object_values`.
+    @location(6) @interpolate(flat) tint: vec4f,
+    @location(7) @interpolate(flat) flash: vec3f,
+    @location(8) @interpolate(flat) values: vec4f,
 }
 
 @vertex
 fn place_vertex(given: Vertex, @location(5) slot: u32) -> Fragment {
     var out: Fragment;
-    if slot >= arrayLength(&transforms) {
-        out.clip = vec4f(0.0, 0.0, -1.0, 1.0);
-        return out;
+    let object = object_in_slot(slot);
+    let placed = world_from_object(object);
+    let x = placed[0];
+    let y = placed[1];
+    let z = placed[2];
+    let origin = placed[3];
+    object_values = object.look.values;
+    out.values = object_values;
+    out.tint = 1.0 - object.look.absorbed;
+    if any(object.look.absorbed != vec4f()) || any(object.look.flash != vec3f()) {
+        out.tint = vec4f(working(out.tint.rgb), out.tint.a);
+        out.flash = working(object.look.flash);
     }
-    let m = transforms[slot];
-    let x = vec3f(m[0], m[1], m[2]);
-    let y = vec3f(m[3], m[4], m[5]);
-    let z = vec3f(m[6], m[7], m[8]);
-    let origin = vec3f(m[9], m[10], m[11]);
-    let in = displace(given, mat4x3f(x, y, z, origin));
+    let in = displace(given, placed);
     out.offset = mat3x3f(x, y, z) * in.position + (origin - frame.eye);
     out.clip = frame.clip_from_offset * vec4f(out.offset, 1.0);
     // The inverse transpose times the determinant. It exists even when a scale is zero.

@@ -136,10 +136,12 @@ fn shade(surface: Surface, offset: vec3f, pixel: vec2f) -> vec3f {
             window * window / (1.0 + (light.attenuation.x + light.attenuation.y * span) * span);
         let cone = saturate(light.cone_slope * dot(light.axis, -to_light) + light.cone_bias);
         let n_dot_l = dot(receiver.normal, to_light);
-        ambient += light.ambient * fade;
+        // A sky's light takes the place of the sun's ambient light.
+        let is_under_sky = HAS_SKY && index == 0u && light.source.w == 0.0;
+        ambient += light.ambient * select(fade, 0.0, is_under_sky);
         if n_dot_l > 0.0 && cone * fade > 0.0 {
             var arriving = light.diffuse * (cone * fade);
-            if HAS_SKY && index == 0u && light.source.w == 0.0 {
+            if is_under_sky {
                 arriving *= sky_sunlight();
             }
             if HAS_SHADOWS && light.shadow.y > 0u {
@@ -154,11 +156,26 @@ fn shade(surface: Surface, offset: vec3f, pixel: vec2f) -> vec3f {
         indirect += sky_ambient(receiver.normal) * receiver.diffuse
             + sky_reflection(mirror, surface.roughness) * receiver.specular_albedo;
     }
-    var color = direct + indirect * surface.occlusion + surface.emissive;
-    if HAS_SKY {
-        color = sky_fog(color, offset);
+    return storable(through_fog(direct + indirect * surface.occlusion + surface.emissive, offset));
+}
+
+// What reaches the eye of the light that leaves an offset.
+fn through_fog(light: vec3f, offset: vec3f) -> vec3f {
+    var arriving = light;
+    if HAS_SKY && !HAS_SKYBOX {
+        arriving = sky_fog(light, offset);
     }
-    return storable(color);
+    let direction = sight(offset);
+    let covered = saturate(dot(offset, direction) * frame.fog_slope + frame.fog_bias);
+    if covered > 0.0 {
+        var color = select(frame.fog_color, frame.background, frame.fog_color.r < 0.0);
+        if HAS_SKY && frame.fog_color.r < 0.0 {
+            // The last of an object takes on the sky's detail, and so leaves no outline.
+            color = sky_at_roughness(direction, 0.4 * (1.0 - covered));
+        }
+        arriving = mix(arriving, color, covered * (2.0 - covered));
+    }
+    return arriving;
 }
 
 // The background colour at `uv`.

@@ -1,5 +1,5 @@
 // Sky lookups for shading. Called only if HAS_SKY. They read the tables that atmosphere.wgsl fills
-// for a sun of intensity 1.
+// for a sun of intensity 1, or if HAS_SKYBOX, a panorama and the table that skybox.wgsl fills.
 
 struct Sky {
     // The atmosphere's transmittance toward the sun.
@@ -10,6 +10,9 @@ struct Sky {
     // The kilometres of air in a metre of the world.
     fog: f32,
     ambient: f32,
+    // A skybox's rotation in turns, and the factor of its light.
+    turn: f32,
+    brightness: f32,
 }
 
 // The fog table's depth slices, and its range in kilometres.
@@ -17,7 +20,7 @@ const FOG_SLICES: f32 = 16.0;
 const FOG_REACH: f32 = 128.0;
 
 @group(1) @binding(8) var<uniform> sky: Sky;
-// The light from each `sky_place`.
+// The light from each `sky_place`, or from each `panorama_place`.
 @group(1) @binding(9) var sky_view: texture_2d<f32>;
 // `sky_view` prefiltered for a roughness of 1/4, 2/4, 3/4 and 1.
 @group(1) @binding(10) var sky_blurred: texture_3d<f32>;
@@ -35,6 +38,18 @@ fn sky_place(direction: vec3f, to_sun: vec3f, horizon: f32) -> vec2f {
     let bearing = unit(vec3f(direction.xz, 0.0)).xy - unit(vec3f(to_sun.xz, 0.0)).xy;
     let rise = asin(clamp(direction.y, -1.0, 1.0)) - horizon;
     return 0.5 * vec2f(length(bearing), 1.0 + signed_root(rise / (PI / 2.0 - sign(rise) * horizon)));
+}
+
+// A direction's place in an equirectangular image, whose middle is toward +Z.
+fn panorama_place(direction: vec3f, turn: f32) -> vec2f {
+    let bearing = atan2(direction.x, select(direction.z, 1.0, all(direction.xz == vec2f())));
+    return vec2f(fract(bearing / (2.0 * PI) + 0.5 + turn), acos(clamp(direction.y, -1.0, 1.0)) / PI);
+}
+
+// The skybox at a place, averaged over about this many radians.
+fn skybox_light(place: vec2f, angle: f32) -> vec3f {
+    let texels = angle * f32(textureDimensions(sky_view).y) / PI;
+    return textureSampleLevel(sky_view, linear_sampler, place, log2(max(texels, 1.0))).rgb;
 }
 
 // The kilometres to a slice of the fog.
@@ -62,20 +77,36 @@ fn sky_sunlight() -> vec3f {
 
 // The sky's diffuse light on a white surface with this normal.
 fn sky_ambient(normal: vec3f) -> vec3f {
-    let place = sky_place(normal, frame.to_sun, sky.horizon);
-    return look_up_slice(sky_blurred, place, 3.0) * frame.sun_color * sky.ambient;
+    return sky_at_roughness(normal, 1.0) * sky.ambient;
 }
 
-// The sky's specular reflection at this roughness, without the sun's disc.
+// The sky's specular reflection.
 fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
-    let place = sky_place(direction, frame.to_sun, sky.horizon);
-    let blurred = look_up_slice(sky_blurred, place, 4.0 * roughness - 1.0);
-    let blur = saturate(16.0 * roughness * roughness);
-    return mix(look_up(sky_view, place), blurred, blur) * frame.sun_color * sky.ambient;
+    return sky_at_roughness(direction, roughness) * sky.ambient;
+}
+
+// The sky as a surface of this roughness mirrors it, without the atmosphere's sun.
+fn sky_at_roughness(direction: vec3f, roughness: f32) -> vec3f {
+    var place = panorama_place(direction, sky.turn);
+    if !HAS_SKYBOX {
+        place = sky_place(direction, frame.to_sun, sky.horizon);
+    }
+    var light = look_up_slice(sky_blurred, place, 4.0 * roughness - 1.0);
+    let blur = 16.0 * roughness * roughness;
+    if blur < 1.0 && HAS_SKYBOX {
+        light = mix(skybox_light(place, 2.0 * roughness * roughness), light, blur);
+    } else if blur < 1.0 {
+        light = mix(look_up(sky_view, place), light, blur);
+    }
+    return light * select(frame.sun_color, vec3f(sky.brightness), HAS_SKYBOX);
 }
 
 // The sky's colour in a direction, with the sun's disc.
 fn sky_background(direction: vec3f) -> vec3f {
+    if HAS_SKYBOX {
+        let pixel = select(2.0 * frame.slopes.y / frame.size.y, 0.0, frame.orthographic != 0u);
+        return skybox_light(panorama_place(direction, sky.turn), pixel) * sky.brightness;
+    }
     if all(frame.to_sun == vec3f()) {
         return frame.background;
     }

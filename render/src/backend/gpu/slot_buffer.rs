@@ -1,4 +1,4 @@
-//! The persistent instance buffer: each slot's latest transform.
+//! A persistent buffer with a row for each slot: its latest transform, or its look.
 //!
 //! A frame's changes are scattered over the buffer, so they are uploaded as one list, and a compute
 //! pass copies each to its slot.
@@ -7,27 +7,27 @@ use super::buffer::GrowingBuffer;
 use super::device::Gpu;
 use crate::packet::Instance;
 
-/// `Transform` in the shaders.
-const TRANSFORM_BYTES: u64 = 48;
+/// `Row` in scatter.wgsl.
+const ROW_BYTES: u64 = 48;
 /// As in scatter.wgsl.
 const WORKGROUP: usize = 64;
 /// The most changes in one pass, well within the limits on bindings and on dispatches.
 const CHANGES_PER_PASS: usize = 1 << 17;
 
-pub(super) struct Transforms {
+pub(super) struct SlotBuffer {
     by_slot: GrowingBuffer,
     changes: GrowingBuffer,
     scatter: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
 }
 
-impl Transforms {
-    pub fn new(gpu: &Gpu) -> Self {
+impl SlotBuffer {
+    pub fn new(gpu: &Gpu, label: &'static str) -> Self {
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
         let scatter = gpu.compute_pipeline(&module, "scatter", None);
         Self {
-            by_slot: GrowingBuffer::new(gpu, "objects", wgpu::BufferUsages::STORAGE),
-            changes: GrowingBuffer::new(gpu, "moved objects", wgpu::BufferUsages::STORAGE),
+            by_slot: GrowingBuffer::new(gpu, label, wgpu::BufferUsages::STORAGE),
+            changes: GrowingBuffer::new(gpu, "changed objects", wgpu::BufferUsages::STORAGE),
             layout: scatter.get_bind_group_layout(0),
             scatter,
         }
@@ -44,7 +44,7 @@ impl Transforms {
     /// Stores instances, of which no two have the same slot.
     pub fn update(&mut self, gpu: &Gpu, instances: &[Instance]) {
         if let Some(last) = instances.iter().map(|instance| instance.slot).max() {
-            self.by_slot.reserve(gpu, (u64::from(last) + 1) * TRANSFORM_BYTES);
+            self.by_slot.reserve(gpu, (u64::from(last) + 1) * ROW_BYTES);
         }
         for changes in instances.chunks(CHANGES_PER_PASS) {
             self.changes.write(gpu, 0, changes);
