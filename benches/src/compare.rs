@@ -143,7 +143,7 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
 /// The peers that have a scene, with their flags. Fyrox runs only if it has been built.
 fn peers(scene: Scene) -> &'static [(&'static str, &'static [&'static str])] {
     match scene {
-        Scene::Pile => &[("floor", &[])],
+        Scene::Pile | Scene::Sparks => &[("floor", &[])],
         Scene::Airlock => &[("bevy", &[]), ("bevy", &["--sliced"])],
         #[cfg(feature = "lua")]
         Scene::LuaSwarm => &[],

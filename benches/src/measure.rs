@@ -126,7 +126,7 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         median_ms: percentile(50),
         p99_ms: percentile(99),
         max_ms: percentile(100),
-        visible: report.visible,
+        visible: report.visible + report.particles,
         peak_rss_mib: peak_rss_mib().unwrap_or(0.0),
         draw_calls: report.draw_calls,
         packet_bytes: report.packet_bytes,

@@ -54,7 +54,8 @@ pub use base::{
 };
 pub use features::physics::{CharacterNut, Contact, Filter, PhysicsNut, RayHit};
 pub use features::rendering::{
-    CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, PictureTarget, Ray,
+    Appearance, CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, ParticlesFinished,
+    ParticlesNut, PictureTarget, Ray,
 };
 pub use features::saves::{SaveAction, SaveInfo, SaveResult};
 pub use features::scenes::Subtree;
@@ -64,6 +65,7 @@ pub use runtime::engine::{Checkpoint, Engine};
 pub use runtime::folder::Folder;
 pub use runtime::project::Project;
 pub use runtime::report::Report;
+pub use scurry_render::{Billboard, Curve, EmitterShape, ParticleBlend};
 pub use world::{
     ChangeTracker, ChangedResources, Changes, Collision, Component, Context, Describe, Edit,
     Extension, Feature, HookPass, JobHandle, Messages, Need, Nut, NutRef, NutType, PlainNut,
@@ -114,19 +116,19 @@ pub mod language {
 pub mod passes {
     pub use crate::features::rendering::{PassPlace, RenderPasses, RenderPreset};
     pub use scurry_render::{
-        AmbientOcclusion, Atmosphere, Bloom, Blur, DebugView, Exposure, Fxaa, LensFlare,
-        OcclusionMethod, Shadows, Sun, ToneMapping,
+        AmbientOcclusion, Atmosphere, Bloom, Blur, DebugView, Exposure, Fog, Fxaa, LensFlare,
+        OcclusionMethod, Shadows, Sky, SkyImage, Sun, ToneMapping,
     };
 }
 
 /// What nearly every file of a game needs. The derives also need `serde` among its dependencies.
 pub mod prelude {
     pub use crate::{
-        App, CameraNut, Changes, CharacterNut, Collision, Component, Context, Describe, Engine,
-        EnvironmentNut, Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh,
-        MeshNut, Nut, NutId, NutRef, PadAxis, PadButton, PhysicsNut, PlainNut, Plugin, Priority,
-        Promise, Receive, Scene, Scope, Shape, Snapshot, Space, Stage, Task, Texture, Transform,
-        World, WorldNut,
+        App, Appearance, CameraNut, Changes, CharacterNut, Collision, Component, Context, Describe,
+        Engine, EnvironmentNut, Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh,
+        MeshNut, Nut, NutId, NutRef, PadAxis, PadButton, ParticlesNut, PhysicsNut, PlainNut,
+        Plugin, Priority, Promise, Receive, Scene, Scope, Shape, Snapshot, Space, Stage, Task,
+        Texture, Transform, World, WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

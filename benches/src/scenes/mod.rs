@@ -11,6 +11,7 @@ mod hierarchy;
 pub mod lua_swarm;
 mod pile;
 mod props;
+mod sparks;
 mod swarm;
 
 use scurry::prelude::App;
@@ -34,6 +35,8 @@ pub enum Scene {
     Pile,
     /// A level that streams in and out.
     Airlock,
+    /// A fountain of particles.
+    Sparks,
     /// Many different meshes and materials, drawn on the no-op device.
     Props,
     /// `Swarm`, with its logic in a script.
@@ -43,7 +46,7 @@ pub enum Scene {
 
 impl Scene {
     /// The scenes that need no Cargo feature.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Swarm,
         Self::Hierarchy,
         Self::City,
@@ -52,6 +55,7 @@ impl Scene {
         Self::Brawl,
         Self::Pile,
         Self::Airlock,
+        Self::Sparks,
     ];
 
     pub fn name(self) -> &'static str {
@@ -64,6 +68,7 @@ impl Scene {
             Self::Brawl => "brawl",
             Self::Pile => "pile",
             Self::Airlock => "airlock",
+            Self::Sparks => "sparks",
             Self::Props => "props",
             #[cfg(feature = "lua")]
             Self::LuaSwarm => "lua-swarm",
@@ -74,7 +79,7 @@ impl Scene {
         match self {
             Self::Swarm | Self::Chase | Self::Brawl | Self::Airlock => 100_000,
             Self::Hierarchy => 136_500,
-            Self::City => 1_000_000,
+            Self::City | Self::Sparks => 1_000_000,
             Self::Churn | Self::Props => 50_000,
             Self::Pile => 4_000,
             #[cfg(feature = "lua")]
@@ -97,6 +102,7 @@ impl Scene {
                 airlock::add(pile::add(app, Self::Pile.default_count()))
             }
             Self::Airlock => airlock::add(swarm::add(app, 10_000)),
+            Self::Sparks => sparks::add(app, count),
             Self::Props => props::add(app, count),
             #[cfg(feature = "lua")]
             Self::LuaSwarm => lua_swarm::add(app, count),

@@ -5,8 +5,8 @@ use crate::base::{
     suggestion, to_json,
 };
 use crate::world::{
-    AnyStore, Changes, ComponentKind, Property, PropertyKind, PropertyStorage, Registry, TypeInfo,
-    World,
+    AnyStore, Changes, ComponentKind, Kind, Property, PropertyKind, PropertyStorage, Registry,
+    TypeInfo, World,
 };
 use glam::Vec3;
 use scurry_assets::NutKey;
@@ -101,8 +101,17 @@ impl World {
                 fields.insert(name.into(), to_json(&vector)?);
             }
         }
-        for (_, store) in self.stores(slot, true) {
-            fields.extend(store.save(slot).transpose()?.into_iter().flatten());
+        for (component, store) in self.stores(slot, true) {
+            let Some(mut values) = store.save(slot).transpose()? else { continue };
+            let newer = component.info.properties.iter().filter(|property| property.yields);
+            for Property { name, default, is_optional, .. } in newer.rev() {
+                // One value stays, so that the nut gets the component again when it is loaded.
+                let is_needless = *is_optional && values.len() > 1 && values[name] == *default;
+                if is_needless || self.has_yielded(slot, name) {
+                    values.shift_remove(name);
+                }
+            }
+            fields.extend(values);
         }
         self.layers(slot).save(&mut fields)?;
         fields.extend(self.components.extra.get(slot).cloned().into_iter().flatten());
@@ -110,19 +119,45 @@ impl World {
         Ok(fields)
     }
 
+    /// The values of the components that [`written_fields`](Self::written_fields) does not give whole.
+    pub(crate) fn written_components(&self, slot: u32) -> serde_json::Result<Vec<(&str, Fields)>> {
+        let mut components = Vec::new();
+        for (component, store) in self.stores(slot, false) {
+            components.extend(store.save(slot).transpose()?.map(|it| (component.info.name(), it)));
+        }
+        for (ComponentKind { info, .. }, store) in self.stores(slot, true) {
+            let newer = || info.properties.iter().filter(|property| property.yields);
+            let Some(values) = newer().next().and_then(|_| store.save(slot)).transpose()? else {
+                continue;
+            };
+            let mut set = newer().filter(|it| values[&it.name] != it.default);
+            let is_unnamed = info
+                .properties
+                .iter()
+                .take(1)
+                .any(|first| first.yields && self.has_yielded(slot, &first.name));
+            if is_unnamed || set.any(|it| self.has_yielded(slot, &it.name)) {
+                components.push((info.name(), values));
+            }
+        }
+        Ok(components)
+    }
+
     /// The stores of the components that are part of a nut's type if `of_its_type`, else the rest.
-    pub(crate) fn stores(
+    fn stores(
         &self,
         slot: u32,
         of_its_type: bool,
     ) -> impl Iterator<Item = (&ComponentKind, &dyn AnyStore)> {
-        let info = &self.kind(slot).info;
-        let all = self.types.components.iter().zip(self.components.all());
+        let Kind { info, spatial, .. } = self.kind(slot);
+        let all = self.types.components.iter().zip(self.components.all()).zip(0..);
         // A game's struct may be both a nut type and a component, which are stored separately.
-        let is_part = |component: &ComponentKind| {
+        let is_part = move |component: &ComponentKind, index| {
             component.is_builtin && info.lineage.contains(&component.rust_type)
+                || *spatial && self.types.optional_component == Some(index)
         };
-        all.filter(move |(component, _)| is_part(component) == of_its_type)
+        all.filter(move |&((component, _), index)| is_part(component, index) == of_its_type)
+            .map(|(pair, _)| pair)
     }
 
     fn transform_fields(&self, slot: u32) -> [(&'static str, Vec3); 3] {

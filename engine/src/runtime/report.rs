@@ -15,6 +15,8 @@ pub struct Report {
     pub nuts: usize,
     /// The objects that passed culling in the last frame.
     pub visible: usize,
+    /// The particles that were alive in the last frame.
+    pub particles: usize,
     /// The instanced draws of the last frame.
     pub draw_calls: usize,
     /// The bytes that the last frame sent to the render thread.

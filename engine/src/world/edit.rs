@@ -155,7 +155,7 @@ impl<N: ToNut> Edit<'_, N> {
     }
 
     #[inline]
-    fn write(mut self, write: impl Write) -> Self {
+    pub(crate) fn write(mut self, write: impl Write) -> Self {
         let (Sink::Later { queue, source }, Target::Nut(id)) = (&mut self.sink, self.nut.target())
         else {
             return self.run_on_target(write);

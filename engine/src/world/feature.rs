@@ -96,6 +96,8 @@ pub struct TreeChanges {
     /// The root of each subtree that was [detached](crate::Edit::detach). It is in `woke` when it
     /// comes back.
     pub detached: Vec<NutId>,
+    /// The nuts that got another parent.
+    pub reparented: Vec<NutId>,
     /// The nuts whose global transform has changed. It is sure to list only those that have observers
     /// or whose moves are [followed](World::follow_moves).
     pub moved: Vec<NutId>,
@@ -165,6 +167,7 @@ impl TreeChanges {
         self.woke.is_empty()
             && self.killed.is_empty()
             && self.detached.is_empty()
+            && self.reparented.is_empty()
             && self.moved.is_empty()
     }
 }
@@ -278,9 +281,8 @@ impl World {
             self.unveiled(|world| {
                 world.each_feature(|feature, world| (feature.sync)(world, &changes))
             });
-            [&mut changes.woke, &mut changes.killed, &mut changes.detached, &mut changes.moved]
-                .into_iter()
-                .for_each(Vec::clear);
+            let TreeChanges { woke, killed, detached, reparented, moved } = &mut changes;
+            [woke, killed, detached, reparented, moved].into_iter().for_each(Vec::clear);
             self.scratch.tree_changes = changes;
             if self.are_features_synced() {
                 break;

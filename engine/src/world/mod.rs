@@ -41,7 +41,7 @@ mod watchers;
 mod writes;
 
 pub(crate) use checkpoint::WorldCheckpoint;
-pub(crate) use commands::{Command, Entry, Message, Queue, Reach, Target, Write, command};
+pub(crate) use commands::{Command, Entry, Message, Queue, Reach, Refusal, Target, Write, command};
 pub use components::ChangeTracker;
 pub(crate) use components::{AnyStore, Components};
 pub use context::Context;
@@ -73,7 +73,7 @@ pub(crate) use storms::Storms;
 pub use timings::Timings;
 pub(crate) use types::{
     Blueprint, BuiltinNut, ComponentKind, Description, Hook, Kind, Layered, NutHeader,
-    PropertyStorage, Registry, blueprint, builtin_type, component, kind_of,
+    PropertyStorage, Registry, blueprint, builtin_type, component, kind_of, properties,
 };
 pub use types::{
     Collision, Component, Describe, Nut, NutType, PlainNut, Property, PropertyKind, Receive,

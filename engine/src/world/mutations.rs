@@ -79,6 +79,7 @@ impl World {
                 self.set_scale(nut, scale);
             }
         }
+        self.private.tree_changes.reparented.push(nut);
         self.note(nut.slot, Changes::PARENT);
         self.note(former, Changes::CHILDREN);
         self.note(parent.slot, Changes::CHILDREN);

@@ -1,8 +1,7 @@
 //! The built-in [`Write`]s: changes to one nut's transform, or to one of its components.
 
-use super::commands::Refusal;
 use super::mutations::short_name;
-use super::{Command, Component, Entry, Snapshot, World, Write};
+use super::{Command, Component, Entry, Refusal, Snapshot, World, Write};
 use crate::base::{
     ErrorKind, Flag, NutId, Page, SparsePage, Transform, TransformFields, is_finite, normalized,
 };

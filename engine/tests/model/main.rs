@@ -1,6 +1,7 @@
 //! The programming model, through the public API alone.
 
 mod angles;
+mod appearance;
 mod busy;
 mod changes;
 mod detaching;

@@ -1,6 +1,8 @@
 //! How the engine drives physics, the clock, drawing and streaming, seen through its public API.
 
 mod airlock;
+#[cfg(feature = "graphics")]
+mod appearance;
 mod attaching;
 mod callbacks;
 mod character;
@@ -12,6 +14,7 @@ mod harness;
 mod input;
 mod loading;
 mod motion;
+mod particles;
 #[cfg(feature = "graphics")]
 mod pictures;
 mod placement;

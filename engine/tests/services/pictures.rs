@@ -7,13 +7,13 @@ use scurry::prelude::*;
 use scurry::{ErrorKind, Image, InputEvent};
 use serde_json::{Value, json};
 
-const BLACK: Vec3 = Vec3::ZERO;
-const RED: Vec3 = Vec3::X;
-const GREEN: Vec3 = Vec3::Y;
-const BLUE: Vec3 = Vec3::Z;
-const AHEAD: Vec3 = vec3(0.0, 0.0, 5.0);
-const LEFT: Vec3 = vec3(-2.0, 0.0, 5.0);
-const RIGHT: Vec3 = vec3(2.0, 0.0, 5.0);
+pub const BLACK: Vec3 = Vec3::ZERO;
+pub const RED: Vec3 = Vec3::X;
+pub const GREEN: Vec3 = Vec3::Y;
+pub const BLUE: Vec3 = Vec3::Z;
+pub const AHEAD: Vec3 = vec3(0.0, 0.0, 5.0);
+pub const LEFT: Vec3 = vec3(-2.0, 0.0, 5.0);
+pub const RIGHT: Vec3 = vec3(2.0, 0.0, 5.0);
 
 /// Every frame is drawn, so a picture shows what the backend has made of the changes.
 fn dark_studio() -> Game {
@@ -21,7 +21,7 @@ fn dark_studio() -> Game {
 }
 
 /// Lit so that every surface has just its own colour.
-fn studio() -> Game {
+pub fn studio() -> Game {
     let mut game = dark_studio();
     game.attach(&daylight());
     game
@@ -46,13 +46,13 @@ fn cube(game: &mut Game, colour: Vec3, at: Vec3) -> NutId {
     game.edit(|world| world.spawn(mesh).set_position(at).id())
 }
 
-fn shoot(game: &mut Game) -> Image {
+pub fn shoot(game: &mut Game) -> Image {
     game.run(1);
     game.engine.screenshot().unwrap()
 }
 
 /// The colour at which the default camera sees a point of its own space.
-fn colour(image: &Image, point: Vec3) -> Vec3 {
+pub fn colour(image: &Image, point: Vec3) -> Vec3 {
     let scale = image.height as f32 / 2.0 / (point.z * 35.0_f32.to_radians().tan());
     let x = (image.width as f32 / 2.0 + point.x * scale) as usize;
     let y = (image.height as f32 / 2.0 - point.y * scale) as usize;
@@ -61,7 +61,7 @@ fn colour(image: &Image, point: Vec3) -> Vec3 {
 }
 
 /// What is to the left, ahead and to the right.
-fn row(game: &mut Game) -> [Vec3; 3] {
+pub fn row(game: &mut Game) -> [Vec3; 3] {
     let image = shoot(game);
     [LEFT, AHEAD, RIGHT].map(|point| colour(&image, point))
 }

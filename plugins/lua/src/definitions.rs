@@ -17,6 +17,7 @@ export type RayHit = { nut: Nut, point: Vec3, normal: Vec3, distance: number }
 export type Filter = { layers: number?, except: Nut?, triggers: boolean? }
 export type Changes = { [string]: boolean }
 export type Pressed = { button: Nut, name: string }
+export type ParticlesFinished = { emitter: Nut }
 export type SaveInfo = { name: string, label: string, time: number, state: string }
 export type SaveResult = { action: \"save\" | \"load\" | \"delete\", name: string, error: string? }
 export type Play = {

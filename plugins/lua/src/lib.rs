@@ -55,9 +55,9 @@ use call::MachineContext;
 use catalog::SharedCatalog;
 use codec::Codec;
 use machine::LuaMachine;
-use scurry::SaveResult;
 use scurry::language::Machine;
 use scurry::prelude::*;
+use scurry::{ParticlesFinished, SaveResult};
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
@@ -129,7 +129,9 @@ impl LuaPlugin {
 
 impl Plugin for LuaPlugin {
     fn build(self, app: App) -> App {
-        let plugin = self.message::<SaveResult>("save_result");
+        let plugin = self
+            .message::<SaveResult>("save_result")
+            .message::<ParticlesFinished>("particles_finished");
         #[cfg(feature = "gui")]
         let plugin = plugin.message::<scurry_gui::Pressed>("pressed");
         let codecs: Arc<[Codec]> = plugin.codecs.into();

@@ -3,7 +3,6 @@
 //! A resource stays on the device while anything else holds its handle, so a bullet's mesh is
 //! uploaded once however rarely one flies.
 
-use super::MeshNut;
 use super::materials::Materials;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::{Handle, Material, Mesh, Part, identity, is_sole};
@@ -35,11 +34,16 @@ impl Default for Batches {
 }
 
 impl Batches {
-    /// The batch that draws a nut, unless the nut has no mesh. A new mesh starts to upload.
+    /// The batch that draws a mesh with a material, or else with its own. A new mesh starts to upload.
     #[inline]
-    pub fn of(&mut self, frontend: &mut Frontend, nut: &MeshNut) -> Option<BatchId> {
-        let key = (identity(nut.mesh.as_ref()?), nut.material.as_ref().map_or(FROM_MESH, identity));
-        self.batches.get(&key).copied().or_else(|| self.add(frontend, nut, key))
+    pub fn of(
+        &mut self,
+        frontend: &mut Frontend,
+        mesh: &Handle<Mesh>,
+        material: Option<&Handle<Material>>,
+    ) -> BatchId {
+        let key = (identity(mesh), material.map_or(FROM_MESH, identity));
+        self.batches.get(&key).copied().unwrap_or_else(|| self.add(frontend, mesh, material, key))
     }
 
     /// Sends the new value of the resource with this identity, if it is in use. Call
@@ -106,20 +110,20 @@ impl Batches {
     fn add(
         &mut self,
         frontend: &mut Frontend,
-        nut: &MeshNut,
+        mesh: &Handle<Mesh>,
+        material: Option<&Handle<Material>>,
         key: (usize, usize),
-    ) -> Option<BatchId> {
-        let mesh = nut.mesh.as_ref()?;
+    ) -> BatchId {
         let new_mesh = || (mesh.clone(), frontend.add_mesh(mesh.get()));
         let id = self.meshes.entry(key.0).or_insert_with(new_mesh).1;
-        let materials = match &nut.material {
+        let materials = match material {
             Some(material) => vec![self.material(frontend, Some(material))],
             None => self.own_materials(frontend, &mesh.get()),
         };
         let batch = frontend.add_batch(id, materials[0]);
         frontend.set_batch_materials(batch, &materials);
         self.batches.insert(key, batch);
-        Some(batch)
+        batch
     }
 
     /// The material of each part of a mesh. A mesh has at least one part.

@@ -1,7 +1,7 @@
 //! The rendering components: [`MeshNut`], [`LightNut`] and [`CameraNut`].
 
 use crate::world::component;
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use scurry_assets::{Handle, Material, Mesh, Texture};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
@@ -15,7 +15,7 @@ component! {
         mesh: Option<Handle<Mesh>> = None;
         /// Their surface. With none, it is the model's own, or else plain white.
         material: Option<Handle<Material>> = None;
-        /// Whether it is drawn. This does not affect its children.
+        /// Whether its own mesh is drawn. To hide its children too, set "hidden".
         visible: bool = true;
     }
 }
@@ -43,14 +43,14 @@ component! {
         quadratic_attenuation: f32 = 0.0, in 0.0..=ANY;
         /// The distance by which a point or spot light has dimmed to nothing. 0 sets no limit.
         range: f32 = 0.0, in 0.0..=ANY;
-        /// Whether objects block it, where the passes include "shadows".
+        /// Whether objects block it.
         cast_shadows: bool = false;
     }
 }
 
 component! {
     /// A [`WorldNut`](crate::WorldNut) that sees along its +Z. The first active camera in tree order that has no
-    /// target draws the window.
+    /// target draws the window, and each one with a smaller viewport draws over its part.
     CameraNut {
         /// The vertical field of view, in degrees.
         fov: f32 = 70.0, in 1.0..=179.0;
@@ -64,6 +64,15 @@ component! {
         orthographic_height: f32 = 0.0, in 0.0..=ANY;
         /// A texture that it draws into while it is active, in place of the window.
         target: Option<Handle<Texture>> = None;
+        /// Its part of the window: left, top, width and height, as shares from 0 to 1.
+        #[yields]
+        viewport: Vec4 = CameraNut::WHOLE_WINDOW;
+        /// A bit for each render layer that it sees.
+        #[yields]
+        visible_layers: u32 = u32::MAX;
+        /// Whether it draws over the camera that has the same viewport, as for a held weapon.
+        #[yields]
+        in_front: bool = false;
     }
 }
 
@@ -95,6 +104,8 @@ impl LightNut {
 }
 
 impl CameraNut {
+    pub(super) const WHOLE_WINDOW: Vec4 = Vec4::new(0.0, 0.0, 1.0, 1.0);
+
     /// An active camera with this vertical field of view, in degrees.
     pub fn active(fov: f32) -> Self {
         Self { fov, is_active: true, ..Self::default() }

@@ -43,6 +43,7 @@ macro_rules! environment {
         impl Component for EnvironmentNut {
             fn describe(ty: &mut Describe<Self>) {
                 $(ty.help(stringify!($field), $help.trim());)*
+                ty.yields("sky").yields("fog");
             }
         }
 
@@ -70,12 +71,16 @@ macro_rules! environment {
 }
 
 environment! {
-    /// The passes that draw a frame, in order. With none and no preset, the forward pass draws.
+    /// The passes that draw a frame, in order. With none, the preset gives them.
     render_passes: RenderPasses, "Render Passes";
     /// What drawing may cost. It also gives the passes, where no list does.
     render_preset: RenderPreset, "Render Preset";
     /// A date, a time and a place, which aim the first directional light.
     sun: Sun, "Sun";
+    /// A skybox, from an image or a gradient. It takes the atmosphere's place, and lights the scene.
+    sky: Sky, "Sky";
+    /// Fog that thickens with distance.
+    fog: Fog, "Fog";
     ;;
     /// How the picture's brightness follows the scene's.
     exposure: Exposure, "Exposure";
@@ -108,12 +113,9 @@ environment! {
 }
 
 impl EnvironmentNut {
-    /// Whether this environment selects the shadow pass, which every preset includes.
-    pub(crate) fn draws_shadows(&self) -> bool {
-        match &self.render_passes {
-            Some(passes) => passes.0.contains(&PassEntry::Builtin(Pass::Shadows)),
-            None => self.render_preset.is_some(),
-        }
+    /// Whether its list of passes has the shadow pass, as every preset and the default list do.
+    pub(crate) fn lists_shadows(&self) -> Option<bool> {
+        Some(self.render_passes.as_ref()?.0.contains(&PassEntry::Builtin(Pass::Shadows)))
     }
 }
 

@@ -8,7 +8,9 @@ use scurry_render::{Light, LightKind, Sun};
 /// Replaces `lights` by those of the world. The first directional one is the sun.
 pub(super) fn gather(world: &Snapshot, lights: &mut Vec<Light>) {
     lights.clear();
-    lights.extend(world.all_with::<LightNut>().map(|(nut, light)| describe(nut, light)));
+    let shown =
+        world.all_with::<LightNut>().filter(|(nut, _)| !world.styles().of(nut.id.slot).is_hidden);
+    lights.extend(shown.map(|(nut, light)| describe(nut, light)));
 }
 
 /// Points the first directional light away from the sun's current position.

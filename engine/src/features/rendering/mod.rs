@@ -1,38 +1,51 @@
 //! Rendering: describes a world's meshes, lights, cameras and passes to the render frontend once a
 //! frame. `record` is the entry point. Culling and the GPU backend are in `scurry_render`.
 
+mod appearance;
 mod batches;
 mod cameras;
 mod colliders;
 mod components;
+mod emission;
 mod environment;
 mod immediate;
 mod lights;
 mod materials;
 mod outlines;
+mod particles;
 mod passes;
 mod picking;
 mod record;
 mod settings;
+mod styles;
 mod targets;
 mod transforms;
 
+pub use appearance::Appearance;
 pub use components::{CameraNut, LightNut, LightType, MeshNut};
+pub(crate) use emission::EmitterClock;
+pub use emission::ParticlesFinished;
 pub use environment::EnvironmentNut;
+pub use particles::ParticlesNut;
 pub use passes::{PassPlace, RenderPasses, RenderPreset};
 pub use picking::Ray;
 pub(crate) use record::SceneRenderer;
 pub use targets::PictureTarget;
 
-use crate::base::StateHasher;
-use crate::world::{ChangeTracker, ChangedResources, Feature, Snapshot, World};
+use crate::base::{NutId, StateHasher};
+use crate::world::{
+    ChangeTracker, ChangedResources, Feature, HookPass, Snapshot, Stage, TreeChanges, World,
+};
 use immediate::ImmediateDraw;
 use passes::AddedPass;
+use styles::Styles;
 use targets::RenderTargets;
 
 /// One world's rendering feature. Drawing never affects the game, so there is nothing to hash.
 pub(crate) struct Rendering {
     meshes: ChangeTracker<MeshNut>,
+    appearances: ChangeTracker<Appearance>,
+    styles: Styles,
 }
 
 /// The rendering data that all of an engine's worlds share.
@@ -54,7 +67,24 @@ impl Feature for Rendering {
 
     fn new(world: &mut World) -> Self {
         // Writes alone are tracked: the frontend reads which nuts are live from the tree's flags.
-        Self { meshes: world.snapshot.components.of_mut().track_writes() }
+        let components = &mut world.snapshot.components;
+        let appearances =
+            components.store_mut().expect("a built-in component is registered").track_writes();
+        Self { meshes: components.of_mut().track_writes(), appearances, styles: Styles::default() }
+    }
+
+    fn sync(world: &mut World, changes: &TreeChanges) {
+        world.styles_mut().follow(changes);
+    }
+
+    fn after_hooks(world: &mut World, pass: HookPass<'_>) {
+        if let HookPass::Stage(Stage::Update) = pass {
+            world.advance_emitters();
+        }
+    }
+
+    fn nuts_freed(world: &mut World, nuts: &[NutId]) {
+        world.styles_mut().forget(nuts);
     }
 
     fn resources_changed(world: &mut World, resources: &ChangedResources) {
@@ -63,7 +93,11 @@ impl Feature for Rendering {
 
     fn checkpoint(&self, _: &Snapshot) {}
 
-    fn restore(_: &mut World, _: &()) {}
+    fn restore(world: &mut World, _: &()) {
+        let mut styles = std::mem::take(world.styles_mut());
+        styles.invalidate(world);
+        *world.styles_mut() = styles;
+    }
 
     fn hash(&self, _: &Snapshot, _: &mut StateHasher) {}
 }
@@ -78,10 +112,19 @@ impl Snapshot {
     pub(crate) fn render_service(&self) -> &RenderService {
         self.services.of_features.of()
     }
+
+    /// The styles, as of the latest picture.
+    fn styles(&self) -> &Styles {
+        &self.features.of::<Rendering>().styles
+    }
 }
 
 impl World {
     pub(crate) fn render_service_mut(&mut self) -> &mut RenderService {
         self.snapshot.services.of_features.of_mut()
+    }
+
+    fn styles_mut(&mut self) -> &mut Styles {
+        &mut self.snapshot.features.of_mut::<Rendering>().styles
     }
 }

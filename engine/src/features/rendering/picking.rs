@@ -1,4 +1,4 @@
-//! Picking: converts between window pixels and world space, through the active camera.
+//! Picking: converts between window pixels and world space, through the window's cameras.
 
 use super::CameraNut;
 use crate::world::{NutRef, Snapshot};
@@ -21,30 +21,35 @@ impl Ray {
     }
 }
 
-/// The projection of the window's camera, at its interpolated pose.
+/// The projection of one of the window's cameras, at its interpolated pose.
 struct Projection {
     position: Vec3,
     rotation: Quat,
     camera: CameraNut,
-    /// The picture's centre and half its height, in window pixels.
+    /// The viewport's centre and half its size, in window pixels.
     center: Vec2,
-    half_height: f32,
+    half: Vec2,
 }
 
 impl Projection {
-    fn of(world: &Snapshot) -> Self {
-        let nut = world.active_camera();
+    fn of(world: &Snapshot, nut: Option<NutRef<'_>>) -> Self {
+        let camera: CameraNut = nut.and_then(NutRef::get).cloned().unwrap_or_default();
         let whole = (Vec2::ZERO, world.input().window_size());
-        let (corner, size) =
+        let (origin, picture) =
             world.render_service().picture_target.as_ref().map_or(whole, |it| (it.corner, it.size));
+        let (corner, size) = camera.rectangle(picture);
         let half = size.max(UVec2::ONE).as_vec2() / 2.0;
         Self {
             position: nut.map_or(Vec3::ZERO, NutRef::drawn_position),
             rotation: nut.map_or(Quat::IDENTITY, NutRef::drawn_rotation),
-            camera: nut.and_then(NutRef::get).cloned().unwrap_or_default(),
-            center: corner + half,
-            half_height: half.y,
+            camera,
+            center: origin + corner.as_vec2() + half,
+            half,
         }
+    }
+
+    fn contains(&self, pixel: Vec2) -> bool {
+        (pixel - self.center).abs().cmple(self.half).all()
     }
 
     /// The metres that a pixel spans at a depth. Pixels count downward, so the Y is negative.
@@ -53,7 +58,7 @@ impl Projection {
             height if height > 0.0 => height / 2.0,
             _ => depth * (self.camera.fov.to_radians() / 2.0).tan(),
         };
-        vec2(1.0, -1.0) * half_height / self.half_height
+        vec2(1.0, -1.0) * half_height / self.half.y
     }
 
     /// Unprojects a pixel at a depth into camera space.
@@ -81,9 +86,11 @@ impl Snapshot {
         Some(self.ray_through(self.input().cursor()?))
     }
 
-    /// The [active camera](Self::active_camera)'s ray through a pixel, from the window's top left.
+    /// The ray through a pixel, counted from the window's top left, of the camera that draws there.
     pub fn ray_through(&self, pixel: Vec2) -> Ray {
-        let view = Projection::of(self);
+        let mut insets = self.insets().into_iter().map(|(nut, _)| Projection::of(self, Some(nut)));
+        let inset = insets.rfind(|inset| inset.contains(pixel));
+        let view = inset.unwrap_or_else(|| Projection::of(self, self.active_camera()));
         let [near, far] = [0.0, 1.0].map(|depth| view.rotation * view.point(pixel, depth));
         Ray { origin: view.position + near, direction: (far - near).normalize() }
     }
@@ -91,7 +98,16 @@ impl Snapshot {
     /// The pixel at which the active camera sees a point, unless the point is behind the camera.
     /// The pixel may lie off the window.
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
-        let view = Projection::of(self);
+        self.project(self.active_camera(), point)
+    }
+
+    /// As [`pixel_of`](Self::pixel_of), for one camera of a split screen.
+    pub fn pixel_in(&self, camera: NutRef<'_>, point: Vec3) -> Option<Vec2> {
+        self.project(Some(camera), point)
+    }
+
+    fn project(&self, camera: Option<NutRef<'_>>, point: Vec3) -> Option<Vec2> {
+        let view = Projection::of(self, camera);
         let local = view.rotation.inverse() * (point - view.position);
         (local.z > 0.0).then(|| view.center + local.truncate() / view.pixel_size(local.z))
     }

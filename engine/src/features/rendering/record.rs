@@ -3,11 +3,11 @@
 use super::batches::Batches;
 use super::settings::ResolvedSettings;
 use super::transforms::DrawnTransforms;
-use super::{MeshNut, PictureTarget, Rendering, cameras, colliders, lights, outlines};
+use super::{MeshNut, PictureTarget, Rendering, cameras, colliders, lights, outlines, particles};
 use crate::base::{Error, ErrorKind};
-use crate::world::World;
+use crate::world::{Snapshot, World};
 use glam::UVec2;
-use scurry_render::{Frontend, Light, Packet, RecordStats, Renderer, View};
+use scurry_render::{Frontend, Light, Look, Packet, RecordStats, Renderer, View};
 use std::sync::Arc;
 
 /// The frames between two sweeps for unused meshes and materials.
@@ -19,6 +19,8 @@ pub(crate) struct SceneRenderer {
     settings: ResolvedSettings,
     batches: Batches,
     lights: Vec<Light>,
+    /// Scratch: the slots whose new style puts them in another batch.
+    rebatched: Vec<u32>,
 }
 
 impl SceneRenderer {
@@ -47,7 +49,9 @@ impl SceneRenderer {
         size: UVec2,
         packet: &mut Packet,
     ) -> RecordStats {
+        self.sync_styles(world);
         self.sync_meshes(world);
+        particles::gather(world, world.styles(), &mut self.batches, &mut self.frontend);
         self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
         let errors = self.frontend.take_errors().into_iter();
         world.report_all(errors.map(|cause| Error::caused_by(ErrorKind::BadShader, cause)));
@@ -56,10 +60,10 @@ impl SceneRenderer {
             lights::aim_sun(&mut self.lights, sun, world.time.elapsed());
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
-        let view =
-            cameras::gather(world, world.services.options.background_color, &mut self.frontend);
-        if let Some(PictureTarget { texture, size, .. }) = &world.render_service().picture_target {
-            self.frontend.redirect_main_view(&View { size: (*size).into(), ..view }, texture);
+        let redirect = world.render_service().picture_target.as_ref();
+        let view = cameras::gather(world, redirect.map_or(size, |it| it.size), &mut self.frontend);
+        if let Some(PictureTarget { texture, .. }) = redirect {
+            self.frontend.redirect_main_view(&view, texture);
         }
         let view = View { size: size.into(), ..view };
         let window = world.input().window_size().as_vec2();
@@ -87,18 +91,46 @@ impl SceneRenderer {
             self.frontend.set_object(slot, None);
         }
         next.snapshot.components.of_mut::<MeshNut>().touch_where(|_| true);
+        former.styles().iter().for_each(|(slot, _)| self.frontend.set_look(slot, &Look::PLAIN));
+        next.styles().iter().for_each(|(slot, style)| self.frontend.set_look(slot, &style.look));
+    }
+
+    fn sync_styles(&mut self, world: &mut World) {
+        scurry_profiling::zone!("follow appearances");
+        let tracker = world.features.of::<Rendering>().appearances;
+        let Some(appearances) = world.snapshot.components.store_mut() else { return };
+        let mut changed = std::mem::take(appearances.changes(tracker));
+        let mut styles = std::mem::take(world.styles_mut());
+        styles.update(world, &changed, |slot, former, style| {
+            self.frontend.set_look(slot, &style.look);
+            self.rebatched.extend((!former.shares_batch_with(style)).then_some(slot));
+        });
+        *world.styles_mut() = styles;
+        changed.clear();
+        let components = &mut world.snapshot.components;
+        self.rebatched.drain(..).for_each(|slot| components.of_mut::<MeshNut>().touch(slot));
+        components
+            .store_mut()
+            .into_iter()
+            .zip([changed])
+            .for_each(|(it, list)| *it.changes(tracker) = list);
     }
 
     fn sync_meshes(&mut self, world: &mut World) {
         scurry_profiling::zone!("follow meshes");
         let Self { frontend, batches, settings, .. } = self;
-        let tracker = world.features.of::<Rendering>().meshes;
-        let meshes = world.snapshot.components.of_mut();
+        let Snapshot { features, components, .. } = &mut world.snapshot;
+        let &Rendering { meshes: tracker, ref styles, .. } = features.of();
+        let meshes = components.of_mut();
         let mut changed = std::mem::take(meshes.changes(tracker));
         for slot in changed.drain(..) {
             // A dormant nut gets its batch too, so that its mesh is uploaded before it is shown.
-            let mesh = meshes.get(slot).filter(|mesh| mesh.visible);
-            let batch = mesh.and_then(|mesh| batches.of(frontend, mesh));
+            let style = styles.of(slot);
+            let batch =
+                meshes.get(slot).filter(|nut| nut.visible && !style.is_hidden).and_then(|nut| {
+                    let material = style.material.as_ref().or(nut.material.as_ref());
+                    Some(batches.of(frontend, nut.mesh.as_ref()?, material))
+                });
             frontend.set_object(slot, batch);
         }
         *meshes.changes(tracker) = changed;

@@ -5,7 +5,7 @@ use super::{EnvironmentNut, PassPlace, RenderPreset};
 use crate::base::{Error, ErrorKind, NutId};
 use crate::world::World;
 use scurry_assets::{Handle, Shader, identity};
-use scurry_render::{DebugView, Frontend, Pass, PassList, Quality, Setting, Settings, Sun};
+use scurry_render::{DebugView, Frontend, Pass, PassList, Setting, Settings, Sun};
 use std::sync::Arc;
 
 /// The name of an invalid option, and the cause.
@@ -54,16 +54,26 @@ impl ResolvedSettings {
         let layers = || std::iter::once(&inputs.options).chain(&inputs.scene);
         let preset = layers().rev().find_map(|layer| layer.render_preset);
         let quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
+        // The topmost layer that has either decides between a skybox and the atmosphere.
+        let with_sky = layers().rfind(|layer| layer.sky.is_some() || layer.atmosphere.is_some());
+        let mut sky = with_sky.and_then(|layer| layer.sky.clone());
+        if let Some(Err(cause)) = sky.as_mut().map(|sky| sky.load(&world.services.assets)) {
+            world.report_at(nut, ErrorKind::BadProperty, &[&"Sky", &cause]);
+        }
         let listed = match layers().rev().find_map(|it| it.render_passes.as_ref()) {
             Some(list) => list.0.clone(),
             None => {
-                let usual = preset.map(|_| quality.passes()).unwrap_or_default();
+                let has_preset = preset.is_some() || sky.is_some();
+                let usual =
+                    if has_preset { quality.passes(sky.is_some()) } else { PassList::default() };
                 usual.iter().cloned().map(PassEntry::Builtin).collect()
             }
         };
         let passes = self.build_passes(listed, &inputs.added, world, frontend);
         let passes = passes.map_err(|cause| ("Render Passes", cause));
-        match passes.and_then(|passes| resolve(layers(), passes, quality)) {
+        match passes.and_then(|passes| {
+            resolve(layers(), Settings { passes, quality, sky, ..Settings::default() })
+        }) {
             Ok((settings, sun)) => {
                 (self.current, self.sun) = (Arc::new(settings), sun);
                 frontend.configure(Arc::clone(&self.current));
@@ -109,14 +119,15 @@ impl ResolvedSettings {
 /// Merges environments into settings. Later layers override earlier ones.
 fn resolve<'a>(
     layers: impl DoubleEndedIterator<Item = &'a EnvironmentNut> + Clone,
-    passes: PassList,
-    quality: Quality,
+    mut settings: Settings,
 ) -> Result<(Settings, Option<Sun>), InvalidOption> {
-    let mut settings = Settings { passes, quality, ..Settings::default() };
     layers.clone().try_for_each(|layer| layer.apply(&mut settings))?;
     if settings.debug_view != DebugView::None && !settings.passes.contains(&Pass::Geometry) {
         return Err(("Debug View", "it shows the G-buffer, so the list needs \"geometry\"".into()));
     }
+    settings.fog = layers.clone().rev().find_map(|layer| layer.fog.clone());
+    settings.fog.iter().try_for_each(Setting::check).map_err(|cause| ("Fog", cause))?;
+    settings.sky.iter().try_for_each(Setting::check).map_err(|cause| ("Sky", cause))?;
     let sun = layers.rev().find_map(|layer| layer.sun.as_ref());
     sun.map_or(Ok(()), Sun::check).map_err(|cause| ("Sun", cause))?;
     Ok((settings, sun.cloned()))

@@ -2,10 +2,11 @@
 
 use crate::base::{AngleOrder, Error, ErrorKind, Transform};
 use crate::features::scripting::SCRIPT;
-use crate::world::{Kind, NutHeader, Registry};
+use crate::world::{Kind, NutHeader, Registry, TypeInfo};
 use glam::{Quat, Vec3};
 use scurry_assets::{AssetError, Expansion, NutKey};
 use serde::de::DeserializeOwned;
+use std::sync::Arc;
 
 const VECTORS: [NutKey; 3] = [NutKey::Position, NutKey::EulerAngles, NutKey::Scale];
 
@@ -64,8 +65,7 @@ fn yaw_pitch_roll_decides(
     kind: &Kind,
     types: &Registry,
 ) -> Result<bool, Error> {
-    let script = types.language().zip(nut.overlay().get(SCRIPT));
-    let script = script.and_then(|(language, path)| (language.read)(path).ok()?.type_info());
+    let script = script_of(nut, types);
     let euler_depth = nut.depth_of(NutKey::EulerAngles);
     if !kind.is_transform_key(NutKey::YawPitchRoll.text(), script.as_deref()) {
         return Ok(false);
@@ -79,6 +79,12 @@ fn yaw_pitch_roll_decides(
         }
         (given, _) => Ok(given.is_some()),
     }
+}
+
+/// What the nut's script declares, if it has one that loads.
+pub(super) fn script_of(nut: &Expansion<'_>, types: &Registry) -> Option<Arc<TypeInfo>> {
+    let (language, path) = types.language().zip(nut.overlay().get(SCRIPT))?;
+    (language.read)(path).ok()?.type_info()
 }
 
 #[inline]

@@ -26,7 +26,7 @@ pub(crate) struct Lints {
     pub warnings: Vec<Error>,
     /// A warning that holds if the scene is all there is in its world, as a state's scene is.
     pub no_active_camera: Option<Error>,
-    /// A warning that holds if nothing turns the shadow pass on.
+    /// A warning that holds if the list of passes lacks the shadow pass.
     pub no_shadow_pass: Option<Error>,
     /// Whether the scene chooses the render passes.
     pub sets_passes: bool,
@@ -79,8 +79,7 @@ impl<'a> Linter<'_, 'a> {
         }
         let components = self.nut.all(NutKey::Components).filter_map(|it| it.get("EnvironmentNut"));
         let mut objects = components.chain(self.nut.overlay().objects().iter().copied());
-        self.found.lints.sets_passes |=
-            objects.any(|it| it.get("renderPasses").or(it.get("renderPreset")).is_some());
+        self.found.lints.sets_passes |= objects.any(|it| it.get("renderPasses").is_some());
         self.found.may_have_camera |=
             self.kind.is_none() && get(self.nut.overlay(), "isActive") == Some(true);
     }
@@ -110,7 +109,7 @@ impl<'a> Linter<'_, 'a> {
         let at = |key| object.get(key).unwrap_or(object.top());
         if light.cast_shadows && self.found.lints.no_shadow_pass.is_none() {
             let text = "\"castShadows\" does nothing without the pass \"shadows\". \
-                        Set \"Render Preset\" in options.json";
+                        Add it to \"Render Passes\"";
             self.found.lints.no_shadow_pass = Some(self.warning(at("castShadows"), text));
         }
         if self.has_code() {

@@ -3,8 +3,10 @@
 use super::ScriptFiles;
 use super::index::ends_in;
 use crate::base::{
-    Error, FieldHasher, NutId, marked, marking, read_json, tag_vectors, tagging_vectors,
+    Error, ErrorKind, FieldHasher, NutId, field_of, marked, marking, patch, read_json, tag_vectors,
+    tagging_vectors,
 };
+use crate::features::rendering::Appearance;
 use crate::world::{
     Command, Component, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target,
     TypeInfo, World, command,
@@ -335,6 +337,12 @@ impl<'w> ScriptContext<'w> {
     /// One of this nut's properties, with what it has set since the last sync point. See
     /// [`World::property`].
     pub fn property(&self, name: &str) -> Result<Value, Error> {
+        if let Some((Property { name, .. }, own)) =
+            self.of_appearance(name).zip(self.cx.get::<Appearance>())
+        {
+            return field_of(own, name)
+                .map_err(|cause| Error::new(ErrorKind::Unwritable, &[&cause]));
+        }
         match self.last_write(name) {
             Some((_, write)) => Ok(write.value.clone()),
             None => self.world.property(self.id(), name),
@@ -344,6 +352,9 @@ impl<'w> ScriptContext<'w> {
     /// Sets one of this nut's properties, which others see after the sync point. See
     /// [`World::set_property`] and [`reading_script_values`].
     pub fn set_property(&mut self, name: &str, value: Value) {
+        if let Some(property) = self.of_appearance(name) {
+            return self.set_appearance(property, &value);
+        }
         let (id, write) = (self.id(), Write { name: name.into(), value });
         if same_name(name, SCRIPT) {
             // Changing the script waits for a sync round, which runs the new script's `ready`.
@@ -371,6 +382,23 @@ impl<'w> ScriptContext<'w> {
             world.change_component(nut, change);
         };
         self.cx.queue.change_own(self.cx.id(), command(apply));
+    }
+
+    /// The property of the nut's [`Appearance`] that a name means. Hooks also write those directly,
+    /// so they go through the hook's own copy.
+    fn of_appearance(&self, name: &str) -> Option<&'w Property> {
+        let property =
+            self.world.kind(self.slot()).info.property(name).filter(|it| it.is_optional)?;
+        (!self.world.has_yielded(self.slot(), &property.name)).then_some(property)
+    }
+
+    fn set_appearance(&mut self, Property { name, default, .. }: &Property, value: &Value) {
+        let given = if value.is_null() { default } else { value };
+        let own = self.cx.appearance_mut();
+        let set = || self.world.services.assets.round_trip(|| patch(own, name, given.clone()));
+        if let Err(cause) = reading_script_values(value, set) {
+            self.cx.report(Error::new(ErrorKind::BadProperty, &[name, &cause]));
+        }
     }
 
     /// The nut's last write to a property in this pass, with its place in `writes`.

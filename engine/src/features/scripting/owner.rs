@@ -45,11 +45,18 @@ impl Kind {
             && Owner::of(key, &self.info, script) != Some(Owner::Script)
     }
 
+    /// Whether a built-in property that may yield its name has done so, to this type or this script.
+    pub fn has_yielded(&self, name: &str, script: Option<&TypeInfo>) -> bool {
+        !self.info.exact_property(name).is_some_and(|it| it.yields)
+            || Owner::of(name, &self.info, script) == Some(Owner::Script)
+    }
+
     /// Whether a key in a file is free to mean a property of the nut's script: the type does not
     /// own it, and it is none of the keys that every nut has.
     pub fn leaves_to_script(&self, key: &str, script: Option<&TypeInfo>) -> bool {
         match Owner::of(key, &self.info, script) {
             Some(Owner::Type | Owner::Both) => false,
+            _ if self.info.property(key).is_some_and(|it| it.yields) => true,
             _ => !self.other_keys.iter().chain(&[SCRIPT]).any(|other| same_name(other, key)),
         }
     }

@@ -80,6 +80,12 @@ impl World {
         Ok(())
     }
 
+    /// Whether a built-in property has yielded its name to a nut's type or to its script.
+    pub(crate) fn has_yielded(&self, slot: u32, name: &str) -> bool {
+        let script = self.scripting().scripts.get(slot).and_then(ScriptHandle::type_info);
+        self.kind(slot).has_yielded(name, script.as_deref())
+    }
+
     /// Replaces the tickets (placeholder ids) in a script's state by real ids.
     pub(crate) fn relink_script(&self, slot: u32) -> serde_json::Result<()> {
         for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| it.2) {

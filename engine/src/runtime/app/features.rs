@@ -2,7 +2,10 @@
 
 use super::{App, Plugin};
 use crate::features::physics::{CharacterNut, ContactWatchers, PhysicsNut, Simulation};
-use crate::features::rendering::{CameraNut, EnvironmentNut, LightNut, MeshNut, Rendering};
+use crate::features::rendering::{
+    Appearance, CameraNut, EmitterClock, EnvironmentNut, LightNut, MeshNut, ParticlesFinished,
+    ParticlesNut, Rendering,
+};
 use crate::features::saves::{SaveResult, SavedGames};
 use crate::features::scenes::Scenes;
 use crate::features::scripting::Scripting;
@@ -14,11 +17,17 @@ pub(super) struct BuiltinFeatures;
 impl Plugin for BuiltinFeatures {
     fn build(self, mut app: App) -> App {
         app.types.of_features.insert(ContactWatchers::default());
-        app.feature::<Rendering>()
+        let added = app.types.add_optional_component::<Appearance>("$appearance");
+        app.check(added)
+            .feature::<Rendering>()
             .builtin::<MeshNut>()
             .builtin::<LightNut>()
             .builtin::<CameraNut>()
             .builtin::<EnvironmentNut>()
+            .builtin::<ParticlesNut>()
+            .component::<EmitterClock>("$emitterClock")
+            .message::<ParticlesFinished>("$particlesFinished")
+            .scripts_receive::<ParticlesFinished>()
             .feature::<Simulation>()
             .builtin::<PhysicsNut>()
             .builtin::<CharacterNut>()

@@ -200,6 +200,7 @@ impl Engine {
             workers: jobs.workers(),
             nuts: self.world.nut_count(),
             visible: self.last_record.visible,
+            particles: self.last_record.particles,
             draw_calls: self.last_record.draw_calls,
             packet_bytes: self.last_record.bytes,
             median_ms,

@@ -273,8 +273,9 @@ impl Engine {
         world.settle();
 
         // Checked last, since the set-up and the hooks may have added a camera or the shadow pass.
-        let has_shadows = world.render_service().environment.draws_shadows()
-            || world.all_with::<EnvironmentNut>().any(|(_, scene)| scene.draws_shadows());
+        let of_scene = world.all_with::<EnvironmentNut>().find_map(|(_, it)| it.lists_shadows());
+        let has_shadows =
+            of_scene.or(world.render_service().environment.lists_shadows()) != Some(false);
         let no_camera = lints.no_active_camera.filter(|_| world.active_camera().is_none());
         world
             .report_all(no_camera.into_iter().chain(lints.no_shadow_pass.filter(|_| !has_shadows)));

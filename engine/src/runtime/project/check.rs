@@ -57,7 +57,8 @@ impl Project {
             };
             _held = loaded.map_err(|error| problems.push(error)).ok();
         }
-        let has_shadows = self.environment.draws_shadows() || lints.iter().any(|it| it.sets_passes);
+        let has_shadows = self.environment.lists_shadows() != Some(false)
+            || lints.iter().any(|it| it.sets_passes);
         for Lints { warnings, no_active_camera, no_shadow_pass, .. } in lints {
             problems.extend(warnings.into_iter().chain(no_active_camera));
             problems.extend(no_shadow_pass.filter(|_| !has_shadows));

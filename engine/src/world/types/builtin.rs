@@ -42,13 +42,27 @@ impl BuiltinNut for WorldNut {
     const NAME: &'static str = "WorldNut";
 }
 
-/// Declares a built-in component. Each field's description is also its property's line of help.
+/// Declares a built-in component that is also a type of nut. See [`properties`].
 macro_rules! component {
     (
         $(#[$meta:meta])*
-        $name:ident $(brings $companions:path)? $(, on_load $on_load:path)? {
+        $name:ident $(brings $companions:path)? $(, on_load $on_load:path)? { $($fields:tt)* }
+    ) => {
+        $crate::world::properties!($(#[$meta])* $name $(, on_load $on_load)? { $($fields)* });
+        $crate::world::builtin_type!($name, spatial: true $(, brings $companions)?);
+    };
+}
+pub(crate) use component;
+
+/// Declares a built-in component. Each field's description is also its property's line of help.
+/// Mark a field that a released type lacked with `#[yields]`: see `Property::yields`.
+macro_rules! properties {
+    (
+        $(#[$meta:meta])*
+        $name:ident $(, on_load $on_load:path)? {
             $(
                 #[doc = $help:literal]
+                $(#[$mark:ident])?
                 $field:ident $(as $key:literal)?: $type:ty = $default:expr $(, in $range:expr)? $(=> $kind:ident)?;
             )*
         }
@@ -70,6 +84,7 @@ macro_rules! component {
         impl $crate::Component for $name {
             fn describe(ty: &mut $crate::Describe<Self>) {
                 $(ty.help([$($key,)? stringify!($field)][0], $help.trim())
+                    $(.$mark(stringify!($field)))?
                     $(.range(stringify!($field), $range))?
                     $(.kind(stringify!($field), $crate::PropertyKind::$kind))?;)*
             }
@@ -78,11 +93,9 @@ macro_rules! component {
                 $on_load(self);
             })?
         }
-
-        $crate::world::builtin_type!($name, spatial: true $(, brings $companions)?);
     };
 }
-pub(crate) use component;
+pub(crate) use properties;
 
 /// Makes a component a built-in type of nut as well. `brings` names a function that installs the
 /// other components which that type needs.

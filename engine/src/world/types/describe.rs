@@ -81,6 +81,10 @@ impl<T> Describe<T> {
         self
     }
 
+    pub(crate) fn yields(&mut self, property: &str) -> &mut Self {
+        self.refine(property, |property| property.yields = true)
+    }
+
     fn refine(&mut self, name: &str, change: impl FnOnce(&mut Property)) -> &mut Self {
         let Description { properties, error, rust_name, .. } = &mut self.description;
         match properties.iter_mut().find(|property| same_name(&property.name, name)) {
@@ -117,6 +121,23 @@ impl Description {
             Some(patch(components.store_mut::<C>()?.get_mut(slot)?, name, value))
         };
         Self::of::<C>(PropertyStorage::Component { get, set }, C::describe)
+    }
+
+    /// The properties of a component that a nut lacks until one of them is set.
+    pub fn of_optional<C: Component>() -> Self {
+        let get = |components: &Components, slot, name: &str| {
+            Some(field_of(components.store::<C>()?.get(slot).unwrap_or(&C::default()), name))
+        };
+        let set = |components: &mut Components, slot, name: &str, value: Value| -> SetResult {
+            let store = components.store_mut::<C>()?;
+            let mut component = store.get(slot).cloned().unwrap_or_default();
+            Some(patch(&mut component, name, value).map(|()| store.insert(slot, component)))
+        };
+        let mut description = Self::of::<C>(PropertyStorage::Component { get, set }, C::describe);
+        for property in &mut description.properties {
+            (property.yields, property.is_optional) = (true, true);
+        }
+        description
     }
 
     pub fn of<T: Default + Serialize + DeserializeOwned + 'static>(

@@ -43,6 +43,8 @@ pub struct Property {
     /// Marks a built-in property that came after 0.1. A game's type or script that has a property
     /// of the same name keeps that name.
     pub(crate) yields: bool,
+    /// Marks a property of the component that every spatial nut may have.
+    pub(crate) is_optional: bool,
 }
 
 /// The sort of value that a [`Property`] holds.
@@ -208,6 +210,7 @@ impl Property {
             fields: Vec::new(),
             storage,
             yields: false,
+            is_optional: false,
         }
     }
 }

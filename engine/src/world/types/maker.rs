@@ -18,11 +18,14 @@ pub(crate) struct NutHeader {
     pub is_from_prefab: bool,
 }
 
+/// Reads a nut, to be made under a parent. Its built-in type does not see the listed keys.
+type ReadNut =
+    fn(Overlay<'_, '_>, &[&str], NutHeader, Target, &mut Queue) -> Result<u32, AssetError>;
+
 /// Adds nuts of one type to a subtree. Each function queues a command, and returns its index.
 #[derive(Clone, Copy)]
 pub(crate) struct NutMaker {
-    /// Reads a nut, to be made under a parent.
-    pub read: fn(Overlay<'_, '_>, NutHeader, Target, &mut Queue) -> Result<u32, AssetError>,
+    pub read: ReadNut,
     /// Copies the nut of an earlier command, unless it has Rust fields, which cannot be cloned.
     pub copy: fn(u32, NutHeader, Target, &mut Queue) -> Option<u32>,
     /// Makes a dormant nut of the type with this index under the root, with default values.
@@ -88,8 +91,8 @@ impl<C: Component> Command for InsertComponent<C> {
 impl NutMaker {
     pub fn of<T: NutType>() -> Self {
         Self {
-            read: |object, header, parent, queue| {
-                let parts = (Layers::read(object)?, BuiltinNut::read(object)?);
+            read: |object, yielded, header, parent, queue| {
+                let parts = (Layers::read(object)?, BuiltinNut::read(object.without(yielded))?);
                 Ok(queue.change(NutId::ROOT, parent, MakeNut::<T> { header, parts }))
             },
             copy: |change, header, parent, queue| {

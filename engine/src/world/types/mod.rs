@@ -10,7 +10,7 @@ mod nut;
 mod probe;
 mod registry;
 
-pub(crate) use builtin::{BuiltinNut, blueprint, builtin_type, component};
+pub(crate) use builtin::{BuiltinNut, blueprint, builtin_type, component, properties};
 pub use builtin::{PlainNut, WorldNut};
 pub use describe::Describe;
 pub(crate) use describe::Description;

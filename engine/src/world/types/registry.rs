@@ -23,6 +23,8 @@ pub(crate) struct Kind {
     pub spatial: bool,
     /// Keys that a file may give besides the properties.
     pub other_keys: Vec<&'static str>,
+    /// The properties of its built-in type that [yield](Property::yields) their names.
+    pub yielding_keys: Vec<String>,
     pub receivers: Vec<Receiver>,
     /// The defaults of properties that were defined at run time.
     pub extra: Fields,
@@ -36,7 +38,7 @@ pub(crate) struct ComponentKind {
     pub info: TypeInfo,
     pub rust_type: TypeId,
     pub other_keys: &'static [&'static str],
-    /// Whether the component holds the data of a built-in type of nut.
+    /// Whether it holds the data of a built-in type of nut, or has a name of the engine's, with `$`.
     pub is_builtin: bool,
     pub new_store: fn() -> Box<dyn AnyStore>,
     pub maker: ComponentMaker,
@@ -47,6 +49,8 @@ pub(crate) struct ComponentKind {
 pub(crate) struct Registry {
     pub kinds: Vec<Kind>,
     pub components: Vec<ComponentKind>,
+    /// The index of the component whose fields are properties of every spatial type.
+    pub optional_component: Option<usize>,
     pub extensions: ExtensionKinds,
     pub watchers: Vec<Watcher>,
     pub features: Vec<FeatureKind>,
@@ -115,7 +119,9 @@ impl Registry {
         });
         let properties = if spatial { transform_properties() } else { Vec::new() };
         let layers = descriptions[first_layer..].iter().map(|it| it.rust_type);
+        let yielding = descriptions.iter().flat_map(|it| &it.properties).filter(|it| it.yields);
         let mut kind = Kind {
+            yielding_keys: yielding.map(|property| property.name.clone()).collect(),
             info: TypeInfo { name: name.into(), base, properties, lineage },
             spatial,
             other_keys: structural_keys().collect(),
@@ -134,6 +140,8 @@ impl Registry {
             kind.other_keys.extend(description.keys);
             kind.receivers.extend(description.receivers);
         }
+        let optional = self.optional_component.filter(|_| spatial).map(|at| &self.components[at]);
+        kind.info.properties.extend(optional.into_iter().flat_map(|it| it.info.properties.clone()));
         self.push(kind)?;
         self.by_type.insert(TypeId::of::<T>(), self.kinds.len() as u32 - 1);
         for earlier in &mut self.kinds {
@@ -155,6 +163,7 @@ impl Registry {
         let mut kind = Kind {
             info: TypeInfo { name: name.into(), base: base_name, ..base.info.clone() },
             other_keys: base.other_keys.clone(),
+            yielding_keys: base.yielding_keys.clone(),
             receivers: base.receivers.clone(),
             extra: base.extra.clone(),
             absent_hooks: AbsentHooks::new(base.absent_hooks.layers()),
@@ -168,21 +177,38 @@ impl Registry {
     }
 
     pub fn add_component<C: Component>(&mut self, name: &str) -> Result<(), Error> {
+        self.push_component::<C>(name, Description::of_component::<C>())
+    }
+
+    /// Adds the [optional component](Self::optional_component), before any game's types.
+    pub fn add_optional_component<C: Component>(&mut self, name: &str) -> Result<(), Error> {
+        let description = Description::of_optional::<C>();
+        for kind in self.kinds.iter_mut().filter(|kind| kind.spatial) {
+            kind.info.properties.extend(description.properties.clone());
+        }
+        self.optional_component = Some(self.components.len());
+        self.push_component::<C>(name, description)
+    }
+
+    fn push_component<C: Component>(
+        &mut self,
+        name: &str,
+        description: Description,
+    ) -> Result<(), Error> {
         let clashes = |known: &ComponentKind| {
             known.rust_type == TypeId::of::<C>() || same_name(&known.info.name, name)
         };
         if self.components.iter().any(clashes) {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
-        let Description { rust_type, properties, keys, error, .. } =
-            Description::of_component::<C>();
+        let Description { rust_type, properties, keys, error, .. } = description;
         error.map_or(Ok(()), Err)?;
         let kind = self.index_of(rust_type).map(|at| &self.kinds[at as usize]);
         self.components.push(ComponentKind {
             info: TypeInfo::without_base(name, properties),
             rust_type,
             other_keys: keys,
-            is_builtin: kind.is_some_and(|kind| !kind.has_rust_code()),
+            is_builtin: name.starts_with('$') || kind.is_some_and(|kind| !kind.has_rust_code()),
             new_store: || Box::new(Store::<C>::default()),
             maker: ComponentMaker::of::<C>(),
             has: Components::has::<C>,
@@ -211,7 +237,10 @@ impl Registry {
 
     fn push(&mut self, mut kind: Kind) -> Result<(), Error> {
         let claimed = kind.info.properties.iter().filter(|it| !it.yields).map(|it| it.name.clone());
-        let claimed = Vec::from_iter(claimed.chain(kind.other_keys.iter().map(|&it| it.into())));
+        // A built-in type's keys are among the other keys too, and claim nothing there.
+        let others =
+            kind.other_keys.iter().filter(|&&key| !kind.yielding_keys.iter().any(|it| it == key));
+        let claimed = Vec::from_iter(claimed.chain(others.map(|&it| it.into())));
         let is_claimed = |name: &str| claimed.iter().any(|it| same_name(it, name));
         kind.info.properties.retain(|it| !it.yields || !is_claimed(&it.name));
 

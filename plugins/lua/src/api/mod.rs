@@ -41,6 +41,7 @@ macro_rules! functions {
     (@output $output:ty) => { $output };
 }
 
+mod appearance;
 mod game;
 mod input;
 mod maths;
@@ -101,7 +102,7 @@ pub(crate) const LIBRARIES: &[Library] = &[
     Library {
         name: "Nut",
         kind: LibraryKind::Methods,
-        groups: &[nut::READ, nut::CHANGE, nut::PURE, properties::OF_NUT],
+        groups: &[nut::READ, nut::CHANGE, nut::PURE, properties::OF_NUT, appearance::OF_NUT],
     },
     Library { name: "Input", kind: LibraryKind::Field("input"), groups: &[input::INPUT] },
     Library { name: "Time", kind: LibraryKind::Field("time"), groups: &[game::TIME] },
@@ -112,6 +113,7 @@ pub(crate) const LIBRARIES: &[Library] = &[
         groups: &[
             own::OWN,
             properties::OWN,
+            appearance::OWN,
             queries::QUERIES,
             spawning::SPAWNING,
             input::CONTROLS,

@@ -73,7 +73,7 @@ impl NutRecord {
         let id = world.tree.id(slot);
         let unwritable = |cause| world.error_at(id, ErrorKind::Unwritable, &[&cause]);
         let (own, components, extensions) = resources.scope(|| {
-            (own_fields(world, id), components(world, slot), extensions(world, id, purpose))
+            (own_fields(world, id), world.written_components(slot), extensions(world, id, purpose))
         });
         let mut id_format = IdFormat { path_to, prefix: "", marks_nones: true };
         let mut record = NutRecord {
@@ -130,11 +130,6 @@ fn extensions(world: &World, id: NutId, purpose: Purpose) -> Result<Fields, Erro
         |name: &str| kinds.named(name).is_ok_and(|at| kinds.all[at].scope == Scope::Scene);
     fields.retain(|name, _| purpose != Purpose::Scene || is_of_scene(name));
     Ok(fields)
-}
-
-fn components(world: &World, slot: u32) -> serde_json::Result<Vec<(&str, Fields)>> {
-    let saved = world.stores(slot, false).filter_map(|(kind, it)| Some((kind, it.save(slot)?)));
-    saved.map(|(kind, fields)| Ok((kind.info.name(), fields?))).collect()
 }
 
 impl NutRecord {

@@ -1,4 +1,4 @@
-//! Reads a nut's `"components"` and `"extensions"`.
+//! Reads a nut's `"components"` and `"extensions"`, and its optional component.
 
 use super::repair::read_repaired;
 use super::{Reader, unknown_entry};
@@ -7,7 +7,8 @@ use crate::features::physics::PhysicsNut;
 use crate::features::scenes::Entries;
 use crate::features::scenes::diagnostics::read_clamped;
 use crate::features::scenes::extensions::read_extension;
-use crate::world::{Queue, Target};
+use crate::features::scenes::header::script_of;
+use crate::world::{ComponentKind, Kind, Queue, Target};
 use scurry_assets::json::{Node, Overlay, same_name};
 use scurry_assets::{Expansion, NutKey};
 use std::any::TypeId;
@@ -55,6 +56,37 @@ impl<'a> Reader<'a> {
                 }
             };
             self.unknown.components.push((name.into(), unknown));
+        }
+        Ok(())
+    }
+
+    /// Gives the nut the optional component, if it sets any of that one's properties.
+    pub(super) fn read_optional_component(
+        &mut self,
+        nut: &Expansion<'a>,
+        kind: &Kind,
+        target: Target,
+    ) -> Result<(), Error> {
+        let Some(index) = self.types.optional_component else { return Ok(()) };
+        let ComponentKind { info, maker, .. } = &self.types.components[index];
+        let given = nut.overlay().entries().filter(|(_, value)| !value.is_null());
+        let given = given.filter_map(|(key, _)| info.property(key));
+        let mut free = given.filter(|it| !kind.has_yielded(&it.name, None)).peekable();
+        let Some(script) = free.peek().map(|_| script_of(nut, self.types)) else { return Ok(()) };
+        let has_yielded = |name: &&str| kind.has_yielded(name, script.as_deref());
+        if free.all(|it| has_yielded(&it.name.as_str())) {
+            return Ok(());
+        }
+        let yielded = Vec::from_iter(info.property_names().filter(has_yielded));
+        let read = |object: Overlay<'_, '_>, queue: &mut Queue| {
+            (maker.read)(object.without(&yielded), target, queue)
+        };
+        match read(nut.overlay(), &mut self.subtree.queue) {
+            Ok(change) => self.components.push((index, change)),
+            Err(cause) => {
+                self.fail(nut, cause.into())?;
+                self.find_other_errors(nut, nut.overlay(), read)?;
+            }
         }
         Ok(())
     }

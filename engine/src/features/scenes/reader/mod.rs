@@ -5,7 +5,7 @@ mod repair;
 mod scripted;
 
 use super::diagnostics::{Diagnostics, locate, read_clamped};
-use super::header::{in_key, read_key, transform};
+use super::header::{in_key, read_key, script_of, transform};
 use super::references::{Hierarchy, Referrer};
 use super::{Entries, Loader, ReadOptions, SavedLayers, SceneSource, Subtree, UnknownData};
 use crate::base::{Error, ErrorKind, NutId, stand_in_errors, take_paths};
@@ -176,7 +176,8 @@ impl<'a> Reader<'a> {
             true => self.check(nut, nut.overlay(), (Some(&kind.info), &kind.other_keys)),
             false => {
                 let is_used = |key: &&str| *key != NutKey::State.text();
-                let used = kind.info.property_names().chain(kind.other_keys.iter().copied());
+                let read = kind.info.properties().iter().filter(|it| !it.is_optional);
+                let used = read.map(|it| it.name.as_str()).chain(kind.other_keys.iter().copied());
                 self.check(nut, nut.overlay(), (None, &used.filter(is_used).collect::<Vec<&str>>()))
             }
         };
@@ -187,6 +188,9 @@ impl<'a> Reader<'a> {
             self.read_extra(nut, kind, target)?;
         }
         self.components.clear();
+        if is_known && kind.spatial {
+            self.read_optional_component(nut, kind, target)?;
+        }
         if nut.get(NutKey::Components).is_some() {
             self.read_components(nut, target)?;
         }
@@ -219,7 +223,10 @@ impl<'a> Reader<'a> {
             self.hierarchy.referrers.push(Referrer { number, paths, objects });
         } else if let Some(key) = nut.template() {
             // Any further JSON object may be an inline resource, which copies must not share.
-            let objects = 1 + nut.all(NutKey::Components).count() + self.components.len();
+            let is_listed =
+                |(index, _): &&(usize, u32)| Some(*index) != self.types.optional_component;
+            let listed = self.components.iter().filter(is_listed).count();
+            let objects = 1 + nut.all(NutKey::Components).count() + listed;
             let changes = queue.changes.len() - template.change as usize;
             if changes == 1 + self.components.len() && nut.overlay().top().object_count() == objects
             {
@@ -264,8 +271,12 @@ impl<'a> Reader<'a> {
         }
         self.subtree.nuts += 1;
         let limits = self.diagnostics.clamp(nut, nut.overlay(), (&kind.info, &kind.other_keys));
+        let given = kind.yielding_keys.iter().filter(|key| nut.overlay().get(key).is_some());
+        let has_yielded =
+            |key: &&String| kind.has_yielded(key, script_of(nut, self.types).as_deref());
+        let yielded = Vec::from_iter(given.filter(has_yielded).map(String::as_str));
         let read = |object: Overlay<'_, '_>, header, queue: &mut Queue| {
-            (kind.maker.read)(object, header, parent, queue)
+            (kind.maker.read)(object, &yielded, header, parent, queue)
         };
         let made = |header| {
             let queue = &mut self.subtree.queue;
