@@ -47,7 +47,7 @@ pub(crate) struct OverlayStyle<T> {
 impl<'a> Overlay<'a> {
     /// A triangle for each three indices, in its corners' colours.
     pub fn new(vertices: &'a [OverlayVertex], indices: &'a [u32]) -> Self {
-        let sampling = Sampling { wrap: TextureWrap::Clamp, ..Sampling::default() };
+        let sampling = Sampling { wrap: [TextureWrap::Clamp; 2], ..Sampling::default() };
         let clip = [Vec2::ZERO, Vec2::MAX];
         Self { vertices, indices, style: OverlayStyle { image: None, sampling, clip } }
     }
@@ -67,7 +67,7 @@ impl<'a> Overlay<'a> {
 
     /// Sets how the image is sampled. The default is linear filtering, clamped.
     pub fn sampling(mut self, filter: TextureFilter, wrap: TextureWrap) -> Self {
-        self.style.sampling = Sampling { filter, wrap };
+        self.style.sampling = Sampling { filter, wrap: [wrap; 2] };
         self
     }
 

@@ -44,6 +44,11 @@ pub trait MeshSource: Send + Sync {
     /// The vertices.
     fn vertices(&self) -> &[Vertex];
 
+    /// A second pair of texture coordinates for each vertex, or none at all.
+    fn second_uvs(&self) -> &[[f32; 2]] {
+        &[]
+    }
+
     /// Three to a triangle. For a triangle `(a, b, c)`, `(b - a).cross(c - a)` points outward.
     fn indices(&self) -> &[u32];
 
@@ -61,6 +66,10 @@ impl MeshSource for Mesh {
         self.vertices()
     }
 
+    fn second_uvs(&self) -> &[[f32; 2]] {
+        self.second_uvs()
+    }
+
     fn indices(&self) -> &[u32] {
         self.indices()
     }
@@ -74,9 +83,11 @@ impl MeshSource for Mesh {
     }
 }
 
-/// The length of a mesh's bytes: its vertices, then its indices.
+/// The length of a mesh's bytes: its vertices, then its indices, then its second UVs.
 pub(crate) fn byte_len(source: &dyn MeshSource) -> usize {
-    size_of_val(source.vertices()) + size_of_val(source.indices())
+    size_of_val(source.vertices())
+        + size_of_val(source.indices())
+        + size_of_val(source.second_uvs())
 }
 
 /// The number of mip levels of a texture of this size, down to 1 x 1.

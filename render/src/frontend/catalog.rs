@@ -1,17 +1,19 @@
 //! The live meshes, materials and batches, and the commands that mirror them to a backend.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use glam::Vec3;
 use scurry_assets::{Handle, Maps, Material, Shader, Texture, identity};
 use slab::Slab;
 
+use super::centers::Centers;
 use super::command_queue::CommandQueue;
 use super::images::Images;
 use super::programs::{Programs, error_in};
 use crate::material::{MaterialClass, MaterialDesc};
 use crate::packet::{Command, UploadId};
 use crate::program::ShaderRole;
-use crate::resource::byte_len;
+use crate::resource::{TextureId, byte_len};
 use crate::{BatchId, MaterialId, MeshId, MeshSource, Settings};
 
 pub(super) struct Batch {
@@ -22,14 +24,48 @@ pub(super) struct Batch {
     pub others: Box<[MaterialId]>,
 }
 
+impl Batch {
+    /// Each part with its material. The only part is `None`, the whole mesh, if all share one.
+    #[inline]
+    pub fn parts(&self) -> impl Iterator<Item = (Option<u32>, MaterialId)> {
+        let first = ((!self.others.is_empty()).then_some(0), self.material);
+        std::iter::once(first).chain((1..).map(Some).zip(self.others.iter().copied()))
+    }
+}
+
+struct MeshEntry {
+    source: Arc<dyn MeshSource>,
+    /// Measured when the mesh is first drawn transparent.
+    centers: OnceLock<Centers>,
+}
+
+impl MeshEntry {
+    fn new(source: Arc<dyn MeshSource>) -> Self {
+        Self { source, centers: OnceLock::new() }
+    }
+}
+
 /// A material, with handles that keep its textures and shader from being swept.
 struct MaterialEntry {
     desc: MaterialDesc,
-    _maps: [Option<Handle<Texture>>; 4],
+    _maps: [Option<Handle<Texture>>; 6],
+    /// The base colour and emissive maps as the material names them. `_maps` may have copies.
+    colors: [Option<Handle<Texture>>; 2],
     shader: Option<Handle<Shader>>,
 }
 
 impl MaterialEntry {
+    /// Shows each colour map that is a camera's target, and not a copy with other mipmaps. Returns
+    /// whether that changed any.
+    fn follow_render_targets(&mut self, images: &Images) -> bool {
+        let before = self.desc.maps;
+        for (id, color) in self.desc.maps.iter_mut().zip(&self.colors) {
+            let target = color.as_ref().filter(|it| images.render_targets.contains(&identity(it)));
+            *id = target.and_then(|target| images.find(target)).or(*id);
+        }
+        self.desc.maps != before
+    }
+
     /// Queues the material for the backend, with the current version of its shader.
     fn send(&mut self, id: MaterialId, programs: &mut Programs, queue: &mut CommandQueue) {
         if let Some(shader) = &self.shader {
@@ -46,7 +82,7 @@ impl MaterialEntry {
 pub(super) struct Catalog {
     /// `None` until the first `configure`.
     pub settings: Option<Arc<Settings>>,
-    meshes: Slab<Arc<dyn MeshSource>>,
+    meshes: Slab<MeshEntry>,
     materials: Slab<MaterialEntry>,
     /// Indexed by material. A dense column of its own, because the sort reads it.
     classes: Vec<MaterialClass>,
@@ -71,6 +107,14 @@ impl Catalog {
         self.classes.get(material.index()).copied().unwrap_or_default()
     }
 
+    /// The centre of a mesh's part, or of all of it, in the mesh's own space.
+    pub fn center(&self, mesh: MeshId, part: Option<u32>) -> Vec3 {
+        let Some(MeshEntry { source, centers }) = self.meshes.get(mesh.index()) else {
+            return Vec3::ZERO;
+        };
+        centers.get_or_init(|| Centers::of(&**source)).get(part)
+    }
+
     pub fn radii(&self) -> &[f32] {
         &self.radii
     }
@@ -92,7 +136,7 @@ impl Catalog {
     }
 
     pub fn add_mesh(&mut self, source: Arc<dyn MeshSource>) -> MeshId {
-        let id = MeshId(self.meshes.insert(source.clone()) as u32);
+        let id = MeshId(self.meshes.insert(MeshEntry::new(source.clone())) as u32);
         begin_upload(id, source, &mut self.queue);
         id
     }
@@ -100,7 +144,7 @@ impl Catalog {
     pub fn replace_mesh(&mut self, id: MeshId, source: Arc<dyn MeshSource>) {
         let Some(mesh) = self.meshes.get_mut(id.index()) else { return };
         let radius = source.bounding_radius();
-        *mesh = source.clone();
+        *mesh = MeshEntry::new(source.clone());
         begin_upload(id, source, &mut self.queue);
         for (index, ()) in &self.live_batches {
             if self.batches[index].mesh == id && self.radii[index] != radius {
@@ -133,17 +177,34 @@ impl Catalog {
 
     /// Queues a material for the backend, along with any of its textures that are new.
     fn queue_material(&mut self, id: MaterialId, material: &Material) -> MaterialEntry {
-        let Maps { base_color, emissive, normal, surface, .. } = material.maps();
-        let maps = [base_color, emissive, normal, surface];
+        let Maps { base_color, emissive, normal, surface, specular, transmission } =
+            material.maps();
+        let maps = [base_color, emissive, normal, surface, specular, transmission];
         let number = |map: &Option<Handle<Texture>>| {
             map.as_ref().map(|map| self.images.texture(map, &mut self.queue))
         };
         let desc = MaterialDesc::new(material, maps.each_ref().map(number));
         self.classes.resize(self.classes.len().max(id.index() + 1), MaterialClass::Untextured);
         self.classes[id.index()] = desc.class;
-        let mut entry = MaterialEntry { desc, _maps: maps, shader: material.shader.clone() };
+        let colors = [material.texture.clone(), material.emissive_map.clone()];
+        let mut entry =
+            MaterialEntry { desc, _maps: maps, colors, shader: material.shader.clone() };
+        entry.follow_render_targets(&self.images);
         entry.send(id, &mut self.programs, &mut self.queue);
         entry
+    }
+
+    /// The id of a texture that a camera draws into.
+    pub fn render_target(&mut self, texture: &Handle<Texture>) -> TextureId {
+        let id = self.images.texture(texture, &mut self.queue);
+        if self.images.render_targets.insert(identity(texture)) {
+            for (index, entry) in &mut self.materials {
+                if entry.follow_render_targets(&self.images) {
+                    entry.send(MaterialId(index as u32), &mut self.programs, &mut self.queue);
+                }
+            }
+        }
+        id
     }
 
     /// Reloads the texture or shader with this identity.
@@ -167,7 +228,7 @@ impl Catalog {
 
     pub fn add_batch(&mut self, mesh: MeshId, material: MaterialId) -> BatchId {
         let batch = Batch { mesh, material, others: Box::default() };
-        let radius = self.meshes.get(mesh.index()).map_or(0.0, |mesh| mesh.bounding_radius());
+        let radius = self.meshes.get(mesh.index()).map_or(0.0, |it| it.source.bounding_radius());
         let index = self.live_batches.insert(());
         if index == self.batches.len() {
             self.batches.push(batch);
@@ -195,7 +256,7 @@ impl Catalog {
         if let Some(settings) = self.settings.clone() {
             self.configure(settings);
         }
-        for (index, source) in &self.meshes {
+        for (index, MeshEntry { source, .. }) in &self.meshes {
             begin_upload(MeshId(index as u32), source.clone(), &mut self.queue);
         }
         self.images.resend_all(&mut self.queue);

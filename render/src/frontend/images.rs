@@ -3,7 +3,7 @@
 
 use std::sync::Weak;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::{Handle, Texture, identity, is_sole};
 use slab::Slab;
 
@@ -23,6 +23,8 @@ enum Image {
 pub(super) struct Images {
     all: Slab<Image>,
     by_address: FxHashMap<usize, TextureId>,
+    /// The identities of the textures that a camera has drawn into.
+    pub render_targets: FxHashSet<usize>,
 }
 
 impl Images {
@@ -71,6 +73,7 @@ impl Images {
             };
             if !is_held {
                 self.by_address.remove(&address);
+                self.render_targets.remove(&address);
                 queue.cancel(UploadId::Texture(TextureId(index as u32)));
                 queue.push(Command::RemoveTexture(TextureId(index as u32)));
             }

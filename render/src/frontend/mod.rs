@@ -5,6 +5,7 @@
 
 mod bits;
 mod catalog;
+mod centers;
 mod command_queue;
 mod emitters;
 mod frustum;
@@ -218,13 +219,13 @@ impl Frontend {
 
     /// Adds a view that the next frame draws into a texture, at the texture's size.
     pub fn add_camera(&mut self, view: &View, target: &Handle<Texture>) {
-        let id = self.catalog.images.texture(target, &mut self.catalog.queue);
+        let id = self.catalog.render_target(target);
         self.cameras.push((id, View { size: target.get().size(), ..*view }));
     }
 
     /// Makes the next frame draw `view` into a texture at the view's size, and no main view.
     pub fn redirect_main_view(&mut self, view: &View, target: &Handle<Texture>) {
-        let id = self.catalog.images.texture(target, &mut self.catalog.queue);
+        let id = self.catalog.render_target(target);
         self.cameras.push((id, *view));
         self.is_redirected = true;
     }

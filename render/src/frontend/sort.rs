@@ -9,11 +9,11 @@
 //! ```
 //!
 //! The top two fields choose the pipeline. A mesh of several parts is sorted by its first, and each
-//! part is a draw of the same objects. Transparent and faded objects are then sorted by distance.
-
-use std::ops::Range;
+//! part is a draw of the same objects. Transparent and faded parts are then sorted by the distance
+//! of their centres.
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 use scurry_profiling::zone;
 
 use super::catalog::Catalog;
@@ -54,34 +54,24 @@ fn sort_key(catalog: &Catalog, bucket: u32) -> u64 {
         | u64::from(batch.mesh.0 & ID_MASK)
 }
 
-/// Adds a draw for each part of a bucket that `wanted` accepts, given whether the part is blended.
-/// Returns whether it accepted all.
+/// Adds a draw, or extends the last one if the new one continues it.
 #[inline]
-fn add_draws(
-    draws: &mut Vec<Draw>,
-    catalog: &Catalog,
-    bucket: u32,
-    objects: Range<u32>,
-    wanted: impl Fn(bool) -> bool,
-) -> bool {
-    let batch = &catalog.batches()[bucket as usize / BUCKETS_PER_BATCH];
-    let (mesh, mirrored) = (batch.mesh, bucket & MIRRORED != 0);
-    let is_blended =
-        |material| bucket & FADED != 0 || catalog.class(material) == MaterialClass::Blended;
-    let mut is_all = true;
-    let mut add = |material, part| match draws.last_mut() {
-        _ if !wanted(is_blended(material)) => is_all = false,
-        Some(last)
-            if (last.mesh, last.material, last.mirrored, last.part, last.objects.end)
-                == (mesh, material, mirrored, part, objects.start) =>
-        {
-            last.objects.end = objects.end;
+fn add_draw(draws: &mut Vec<Draw>, draw: Draw) {
+    let key = |it: &Draw| (it.mesh, it.material, it.mirrored, it.part);
+    match draws.last_mut() {
+        Some(last) if key(last) == key(&draw) && last.objects.end == draw.objects.start => {
+            last.objects.end = draw.objects.end;
         }
-        _ => draws.push(Draw { mirrored, material, mesh, part, objects: objects.clone() }),
-    };
-    add(batch.material, (!batch.others.is_empty()).then_some(0));
-    (1..).zip(&batch.others).for_each(|(part, &material)| add(material, Some(part)));
-    is_all
+        _ => draws.push(draw),
+    }
+}
+
+/// One transparent part of one object.
+struct BlendedPart {
+    distance: f32,
+    slot: u32,
+    /// An index into [`Sorter::blended_draws`].
+    draw: u32,
 }
 
 /// Scratch space for the sort.
@@ -91,22 +81,21 @@ pub(super) struct Sorter {
     cursors: Vec<u32>,
     /// The key and the number of each bucket that is not empty.
     used: Vec<(u64, u32)>,
-    /// The buckets with a transparent part, and their ranges in the draw order.
-    blended_buckets: Vec<(u32, Range<u32>)>,
-    /// The objects of those buckets, each with its distance from the camera.
-    blended_objects: Vec<(f32, VisibleObject)>,
+    /// The draws that must be blended, before they are split and sorted by distance.
+    blended_draws: Vec<Draw>,
+    blended_parts: Vec<BlendedPart>,
 }
 
 impl Sorter {
     /// Writes a view's draws and draw order. Within a bucket, objects keep the order of `visible`.
     ///
-    /// `distance` gives a slot's distance from the camera. Without it, transparent materials are
-    /// sorted like opaque ones.
+    /// `distance` gives the distance from the camera of a point in a slot's own space. Without it,
+    /// transparent materials are sorted like opaque ones.
     pub fn sort(
         &mut self,
         visible: &[VisibleObject],
         catalog: &Catalog,
-        distance: Option<&dyn Fn(u32) -> f32>,
+        distance: Option<&dyn Fn(u32, Vec3) -> f32>,
         culled: &mut ViewDraws,
     ) {
         zone!("sort");
@@ -128,17 +117,29 @@ impl Sorter {
         }
         self.used.sort_unstable();
 
-        let (mut end, mut blended) = (0, 0);
-        let is_opaque = |is_blended: bool| !is_blended || distance.is_none();
+        let mut end = 0;
+        self.blended_draws.clear();
         for &(_, bucket) in &self.used {
             let start = end;
             end += std::mem::replace(&mut cursors[bucket as usize], start);
-            if !add_draws(&mut culled.draws, catalog, bucket, start..end, is_opaque) {
-                self.blended_buckets.push((bucket, start..end));
-                blended += (end - start) as usize;
+            let batch = &catalog.batches()[bucket as usize / BUCKETS_PER_BATCH];
+            let (mesh, mirrored) = (batch.mesh, bucket & MIRRORED != 0);
+            for (part, material) in batch.parts() {
+                let draw = Draw { mirrored, material, mesh, part, objects: start..end };
+                match catalog.class(material) {
+                    _ if distance.is_none() => add_draw(&mut culled.draws, draw),
+                    _ if bucket & FADED != 0 => self.blended_draws.push(draw),
+                    MaterialClass::Blended => self.blended_draws.push(draw),
+                    MaterialClass::Glass => {
+                        self.blended_draws.push(draw.clone());
+                        add_draw(&mut culled.draws, draw);
+                    }
+                    _ => add_draw(&mut culled.draws, draw),
+                }
             }
         }
 
+        let blended: usize = self.blended_draws.iter().map(|draw| draw.objects.len()).sum();
         let order = culled.order.rewrite(visible.len() + blended);
         for &VisibleObject { slot, bucket } in visible {
             let place = cursors[bucket as usize];
@@ -151,19 +152,19 @@ impl Sorter {
 
         culled.blended.clear();
         let Some(distance) = distance else { return };
-        for (bucket, Range { start, end }) in self.blended_buckets.drain(..) {
-            let measure = |&slot| (distance(slot), VisibleObject { slot, bucket });
-            self.blended_objects.extend(order[start as usize..end as usize].iter().map(measure));
+        for (draw, Draw { mesh, part, objects, .. }) in (0..).zip(&self.blended_draws) {
+            let center = catalog.center(*mesh, *part);
+            let measure = |&slot| BlendedPart { distance: distance(slot, center), slot, draw };
+            let slots = &order[objects.start as usize..objects.end as usize];
+            self.blended_parts.extend(slots.iter().map(measure));
         }
-        self.blended_objects
-            .sort_unstable_by(|(a, x), (b, y)| b.total_cmp(a).then(x.slot.cmp(&y.slot)));
-        for (place, (_, VisibleObject { slot, bucket })) in
-            (end..).zip(self.blended_objects.drain(..))
-        {
+        self.blended_parts.sort_unstable_by(|a, b| {
+            b.distance.total_cmp(&a.distance).then((a.slot, a.draw).cmp(&(b.slot, b.draw)))
+        });
+        for (place, BlendedPart { slot, draw, .. }) in (end..).zip(self.blended_parts.drain(..)) {
             order[place as usize] = slot;
-            add_draws(&mut culled.blended, catalog, bucket, place..place + 1, |is_blended| {
-                is_blended
-            });
+            let draw = Draw { objects: place..place + 1, ..self.blended_draws[draw as usize] };
+            add_draw(&mut culled.blended, draw);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Records one camera: culls and sorts for its view, and for each of its shadow maps.
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
@@ -42,6 +42,19 @@ impl<S: TransformSource> Recording<'_, S> {
             }
             None => self.source.page(slot as usize / PAGE).origin(slot as usize % PAGE),
         }
+    }
+
+    /// Where a point in an object's own space is in the world.
+    fn world_point(&self, slot: u32, point: Vec3) -> Vec3 {
+        let world_from_local = match slot.checked_sub(TRANSIENT) {
+            // Most meshes are centred, and an origin is much cheaper to read than a transform.
+            _ if point == Vec3::ZERO => return self.origin(slot).truncate(),
+            Some(index) => {
+                Affine3A::from_cols_array(&self.transients[index as usize].world_from_local)
+            }
+            None => self.source.page(slot as usize / PAGE).world_from_local(slot as usize % PAGE),
+        };
+        world_from_local.transform_point3(point)
     }
 }
 
@@ -99,8 +112,8 @@ impl Frontend {
         }
         self.objects.gather(pool, source, &self.looks, &mut self.visible, &mut culled.instances);
         self.emitters.gather_meshes(&cull, &mut self.visible);
-        let distance: &dyn Fn(u32) -> f32 = &|slot| {
-            let offset = frame.origin(slot).truncate() - view.position;
+        let distance: &dyn Fn(u32, Vec3) -> f32 = &|slot, point| {
+            let offset = frame.world_point(slot, point) - view.position;
             match view.orthographic_height {
                 Some(_) => offset.dot(view.rotation * Vec3::Z),
                 None => offset.length_squared(),

@@ -11,11 +11,11 @@ use super::device::Gpu;
 use super::shared::Shared;
 use super::textures::Textures;
 use crate::MaterialId;
-use crate::material::{MaterialClass, MaterialDesc, MaterialRow};
+use crate::material::{MaterialClass, MaterialDesc, MaterialRow, NO_MAPS};
 use crate::program::{Program, UNIFORM_BYTES};
 
-/// The alignment of a uniform's offset that every device accepts.
-const STRIDE: u64 = 256;
+/// A row, padded to the alignment of a uniform's offset that every device accepts.
+const STRIDE: u64 = size_of::<MaterialRow>().next_multiple_of(256) as u64;
 
 pub(super) struct Material {
     pub desc: MaterialDesc,
@@ -28,8 +28,8 @@ pub(super) struct Material {
 impl Material {
     /// Whether the material's shadow is just that of its mesh, with no holes or displacement.
     pub fn casts_solid_shadow(&self) -> bool {
-        self.desc.program.is_none()
-            && !matches!(self.desc.class, MaterialClass::Masked | MaterialClass::Blended)
+        use MaterialClass::{Blended, Glass, Masked};
+        self.desc.program.is_none() && !matches!(self.desc.class, Masked | Glass | Blended)
     }
 }
 
@@ -46,7 +46,7 @@ pub(super) struct Materials {
 
 impl Materials {
     pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
-        let desc = MaterialDesc::new(&Default::default(), [None; 4]);
+        let desc = MaterialDesc::new(&Default::default(), NO_MAPS);
         Self {
             rows: GrowingBuffer::new(gpu, "materials", wgpu::BufferUsages::UNIFORM),
             uniforms: BTreeMap::new(),
@@ -82,7 +82,7 @@ impl Materials {
     pub fn set(&mut self, gpu: &Gpu, id: MaterialId, desc: &MaterialDesc) {
         let offset = u64::from(id.0) * STRIDE;
         if self.rows.write(gpu, offset, &[desc.row]) == 1 {
-            self.unbound |= desc.maps != [None; 4] || desc.program.is_some();
+            self.unbound |= desc.maps != NO_MAPS || desc.program.is_some();
             if desc.program.is_some() {
                 let new =
                     || gpu.buffer("uniforms", UNIFORM_BYTES as u64, wgpu::BufferUsages::UNIFORM);
@@ -102,7 +102,7 @@ impl Materials {
         }
         for (id, Material { desc, group, .. }) in &mut self.all {
             let mut maps = desc.maps.iter().flatten();
-            let is_new = group.is_none() && (desc.maps != [None; 4] || desc.program.is_some());
+            let is_new = group.is_none() && (desc.maps != NO_MAPS || desc.program.is_some());
             if is_new || maps.any(|map| textures.changed.contains(map)) {
                 *group = Some(bind(gpu, shared, textures, desc, self.uniforms.get(id)));
             }
@@ -149,14 +149,26 @@ fn bind(
     desc: &MaterialDesc,
     uniforms: Option<&wgpu::Buffer>,
 ) -> wgpu::BindGroup {
-    let placeholders = [&shared.white, &shared.black, &shared.flat, &shared.white];
-    let [base, emissive, normal, surface] = std::array::from_fn(|at| {
+    let Shared { white, black, flat, .. } = shared;
+    let placeholders = [white, black, flat, white, white, white];
+    let [base, emissive, normal, surface, specular, transmission] = std::array::from_fn(|at| {
         desc.maps[at].and_then(|map| textures.get(map)).unwrap_or(placeholders[at])
     });
-    let views = [&base.decoded, &emissive.decoded, &normal.raw, &surface.raw];
+    let views = [
+        &base.decoded,
+        &emissive.decoded,
+        &normal.raw,
+        &surface.raw,
+        &specular.decoded,
+        &transmission.raw,
+    ];
     let maps = (2..).zip(views.map(Resource::TextureView));
-    let sampler = Resource::Sampler(shared.sampler(desc.sampling));
+    let sampler = |sampling| Resource::Sampler(shared.sampler(sampling));
+    let samplers = (8..).zip(desc.map_samplings.map(sampler));
     // Without a custom shader nothing reads the uniforms, so any buffer will do.
     let uniforms = uniforms.unwrap_or(&shared.empty.sky).as_entire_binding();
-    gpu.bind_at(&shared.maps_layout, maps.chain([(0, uniforms), (1, sampler)]))
+    gpu.bind_at(
+        &shared.maps_layout,
+        maps.chain(samplers).chain([(0, uniforms), (1, sampler(desc.sampling))]),
+    )
 }

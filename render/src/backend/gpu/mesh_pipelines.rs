@@ -9,6 +9,7 @@ use super::device::try_build;
 use super::draw_list::{DrawList, DrawState};
 use super::frame::Frame;
 use super::materials::Material;
+use super::mesh_pages::UV_BYTES;
 use super::pipeline_compiler::{PipelineCompiler, Pipelines};
 use super::setup::{SHADING, SURFACE, Setup, compose, module};
 use super::target::DEPTH;
@@ -53,7 +54,20 @@ enum Variant {
     Textured(Option<Face>),
     /// Discards transparent fragments, and culls faces in the shader.
     AlphaTested,
+    /// Culls this face, and multiplies the picture by the colour of glass.
+    Tint(Face),
 }
+
+/// Multiplies the picture's colour, and keeps its alpha.
+const MULTIPLY: wgpu::BlendState = {
+    use wgpu::BlendFactor::{One, Src, Zero};
+    let keep = wgpu::BlendComponent {
+        src_factor: Zero,
+        dst_factor: One,
+        operation: wgpu::BlendOperation::Add,
+    };
+    wgpu::BlendState { color: wgpu::BlendComponent { dst_factor: Src, ..keep }, alpha: keep }
+};
 
 impl DrawMode {
     fn variants(self) -> &'static [Variant] {
@@ -68,7 +82,12 @@ impl DrawMode {
         ];
         match self {
             Self::Forward | Self::GBuffer => &ALL,
-            Self::Blend => &ALL[..2],
+            Self::Blend => &[
+                Textured(Some(Face::Back)),
+                Textured(Some(Face::Front)),
+                Tint(Face::Back),
+                Tint(Face::Front),
+            ],
             Self::Shadow => &ALL[2..4],
         }
     }
@@ -84,11 +103,20 @@ impl DrawMode {
         material: &Material,
         mirrored: bool,
         is_transparent: bool,
-    ) -> [Option<Variant>; 2] {
+    ) -> [Option<Variant>; 4] {
         let [outer, inner] =
             if mirrored { [Face::Back, Face::Front] } else { [Face::Front, Face::Back] };
+        if self == Self::Blend {
+            // The back faces are drawn first, and on each side, glass tints before it is lit.
+            let is_glass = material.desc.class == MaterialClass::Glass;
+            let side = |cull| {
+                [is_glass.then_some(Variant::Tint(cull)), Some(Variant::Textured(Some(cull)))]
+            };
+            let [far_tint, far] = if material.desc.two_sided { side(outer) } else { [None; 2] };
+            let [near_tint, near] = side(inner);
+            return [far_tint, far, near_tint, near];
+        }
         let variant = match material.desc.class {
-            _ if self == Self::Blend => Variant::Textured(Some(inner)),
             _ if is_transparent => Variant::AlphaTested,
             MaterialClass::Untextured | MaterialClass::Textured if self == Self::Shadow => {
                 Variant::Textured(None)
@@ -96,11 +124,11 @@ impl DrawMode {
             MaterialClass::Untextured => Variant::Untextured(inner),
             MaterialClass::Textured => Variant::Textured(Some(inner)),
             MaterialClass::TwoSided => Variant::Textured(None),
-            MaterialClass::Masked | MaterialClass::Blended => Variant::AlphaTested,
+            MaterialClass::Masked | MaterialClass::Glass | MaterialClass::Blended => {
+                Variant::AlphaTested
+            }
         };
-        // A transparent object's back faces are drawn first.
-        let has_far_side = self == Self::Blend && material.desc.two_sided;
-        [has_far_side.then_some(Variant::Textured(Some(outer))), Some(variant)]
+        [Some(variant), None, None, None]
     }
 }
 
@@ -108,6 +136,8 @@ struct Desc {
     mode: DrawMode,
     formats: Vec<TextureFormat>,
     samples: u32,
+    /// Whether transparent things are dithered, because no pass blends them.
+    dithers: bool,
 }
 
 pub(super) struct MeshPipelines {
@@ -126,18 +156,22 @@ impl Desc {
         variant: Variant,
     ) -> wgpu::RenderPipeline {
         let blends = self.mode == DrawMode::Blend;
-        let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let tints = matches!(variant, Variant::Tint(_));
+        let over = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+        let blend = blends.then_some(if tints { MULTIPLY } else { over });
         let target =
             |&format: &TextureFormat| Some(wgpu::ColorTargetState { blend, ..format.into() });
         let constants = [
             ("MAPPED", !matches!(variant, Variant::Untextured(_))),
             ("CUT", variant == Variant::AlphaTested),
             ("BLENDS", blends),
+            ("DITHERS_GLASS", self.dithers),
         ]
         .map(|(name, value)| (name, u8::from(value).into()));
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let entry = match self.mode {
+            _ if tints => "glass_tint_fragment",
             DrawMode::Forward | DrawMode::Blend => "light_fragment",
             DrawMode::GBuffer => "store_fragment",
             DrawMode::Shadow => "cast_fragment",
@@ -164,12 +198,23 @@ impl Desc {
                         step_mode: wgpu::VertexStepMode::Instance,
                         attributes: &wgpu::vertex_attr_array![5 => Uint32],
                     }),
+                    Some(wgpu::VertexBufferLayout {
+                        array_stride: UV_BYTES,
+                        step_mode: wgpu::VertexStepMode::Vertex,
+                        attributes: &wgpu::vertex_attr_array![6 => Float32x2],
+                    }),
+                    // One word for a whole page of meshes.
+                    Some(wgpu::VertexBufferLayout {
+                        array_stride: 0,
+                        step_mode: wgpu::VertexStepMode::Instance,
+                        attributes: &wgpu::vertex_attr_array![7 => Uint32],
+                    }),
                 ],
             },
             primitive: wgpu::PrimitiveState {
                 front_face: wgpu::FrontFace::Cw,
                 cull_mode: match variant {
-                    Variant::Untextured(face) => Some(face),
+                    Variant::Untextured(face) | Variant::Tint(face) => Some(face),
                     Variant::Textured(face) => face,
                     Variant::AlphaTested => None,
                 },
@@ -201,7 +246,8 @@ impl Desc {
 
 impl MeshPipelines {
     pub fn new(setup: &Setup, mode: DrawMode, formats: &[TextureFormat], samples: u32) -> Self {
-        let desc = Desc { mode, formats: formats.to_vec(), samples };
+        let dithers = mode == DrawMode::GBuffer && !setup.list.has_transparent;
+        let desc = Desc { mode, formats: formats.to_vec(), samples, dithers };
         let shared = setup.shared;
         let layout = setup.gpu.pipeline_layout(&[
             Some(&shared.view_layout),

@@ -91,8 +91,10 @@ impl Meshes {
         let Some(Upload { source, span, mut filled }) = self.uploads.remove(&id) else { return };
         let vertices = bytemuck::cast_slice(source.vertices());
         let indices = bytemuck::cast_slice(source.indices());
+        let second_uvs: &[u8] = bytemuck::cast_slice(source.second_uvs());
         let len = vertices.len() + indices.len();
-        let span = span.unwrap_or_else(|| self.pages.allocate(gpu, len as u64));
+        let allocate = || self.pages.allocate(gpu, len as u64, !second_uvs.is_empty());
+        let span = span.unwrap_or_else(allocate);
         for (start, part) in [(0, vertices), (vertices.len(), indices)] {
             let stop = end.min(start + part.len());
             if filled < stop {
@@ -100,7 +102,13 @@ impl Meshes {
                 filled = stop;
             }
         }
-        if filled == len {
+        let stop = end.min(len + second_uvs.len());
+        if filled < stop {
+            let bytes = &second_uvs[filled - len..stop - len];
+            self.pages.write_second_uvs(gpu, &span, (filled - len) as u64, bytes);
+            filled = stop;
+        }
+        if filled == len + second_uvs.len() {
             self.set_drawn(id, Some(Mesh::new(&*source, span)));
         } else {
             self.uploads.insert(id, Upload { source, span: Some(span), filled });

@@ -24,7 +24,7 @@ pub(super) struct Shared {
     pub linear_sampler: wgpu::Sampler,
     pub nearest_sampler: wgpu::Sampler,
     pub shadow_sampler: wgpu::Sampler,
-    /// A sampler for each combination of filter and wrap mode.
+    /// A sampler for each combination of filter and wrap modes.
     samplers: Vec<(Sampling, wgpu::Sampler)>,
     /// Placeholders for a material's missing textures. `flat` is a normal map.
     pub white: TextureViews,
@@ -99,6 +99,15 @@ impl Shared {
                 (3, all, texture(Shape::D2)),
                 (4, all, texture(Shape::D2)),
                 (5, all, texture(Shape::D2)),
+                (6, pixels, texture(Shape::D2)),
+                (7, pixels, texture(Shape::D2)),
+                (8, pixels, sampler),
+                (9, pixels, sampler),
+                (10, pixels, sampler),
+                (11, pixels, sampler),
+                (12, pixels, sampler),
+                (13, pixels, sampler),
+                (14, pixels, sampler),
             ]),
             material_layout: layout(&[(0, all, buffer(wgpu::BufferBindingType::Uniform, true))]),
             linear_sampler: clamping(Linear, None),
@@ -125,21 +134,23 @@ fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
         (TextureFilter::Linear, Linear, if gpu.is_accelerated() { 8 } else { 1 }),
         (TextureFilter::Nearest, Nearest, 1),
     ] {
-        for (wrap, address) in [
+        let wraps = [
             (TextureWrap::Repeat, wgpu::AddressMode::Repeat),
             (TextureWrap::Clamp, wgpu::AddressMode::ClampToEdge),
             (TextureWrap::Mirror, wgpu::AddressMode::MirrorRepeat),
-        ] {
+        ];
+        let pairs = wraps.into_iter().flat_map(|u| wraps.map(|v| (u, v)));
+        for ((wrap_u, address_mode_u), (wrap_v, address_mode_v)) in pairs {
             let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: address,
-                address_mode_v: address,
+                address_mode_u,
+                address_mode_v,
                 mag_filter: mode,
                 min_filter: mode,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 anisotropy_clamp,
                 ..Default::default()
             });
-            all.push((Sampling { filter, wrap }, sampler));
+            all.push((Sampling { filter, wrap: [wrap_u, wrap_v] }, sampler));
         }
     }
     all

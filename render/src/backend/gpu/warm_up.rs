@@ -11,15 +11,17 @@ use super::device::Gpu;
 use super::scene::Scene;
 use super::shared::Shared;
 use super::target::Target;
-use crate::material::MaterialClass::{self, Blended, Masked, Textured, TwoSided, Untextured};
-use crate::material::MaterialDesc;
+use crate::material::MaterialClass::{
+    self, Blended, Glass, Masked, Textured, TwoSided, Untextured,
+};
+use crate::material::{MaterialDesc, NO_MAPS};
 use crate::overlay::{LineVertex, OverlayStyle};
 use crate::packet::{Command, Draw, Instance, Shadow, UploadId, ViewDraws};
 use crate::particles::ParticleDraw;
 use crate::{DebugView, MaterialId, MeshId, OverlayVertex, Packet, Placement, Settings};
 
 const MESH: MeshId = MeshId(0);
-const CLASSES: [MaterialClass; 5] = [Untextured, Textured, TwoSided, Masked, Blended];
+const CLASSES: [MaterialClass; 6] = [Untextured, Textured, TwoSided, Masked, Glass, Blended];
 
 pub(super) fn run(
     gpu: &Gpu,
@@ -47,7 +49,7 @@ fn warm_up_packet(settings: &Settings) -> Packet {
         main: cubes(),
         ..Packet::default()
     };
-    let plain = MaterialDesc::new(&Material::default(), [None; 4]);
+    let plain = MaterialDesc::new(&Material::default(), NO_MAPS);
     packet.commands.extend(CLASSES.map(|class| {
         let desc = MaterialDesc { class, ..plain.clone() };
         Command::SetMaterial(MaterialId(class as u32), Box::new(desc))
@@ -80,7 +82,8 @@ fn cubes() -> ViewDraws {
     let world_from_local = Affine3A::from_translation(Vec3::Z).to_cols_array();
     culled.instances.rewrite(1)[0] = Instance { slot: 0, row: world_from_local };
     for class in CLASSES {
-        let draws = if class == Blended { &mut culled.blended } else { &mut culled.draws };
+        let draws =
+            if matches!(class, Glass | Blended) { &mut culled.blended } else { &mut culled.draws };
         draws.extend([false, true].map(|mirrored| Draw {
             mirrored,
             material: MaterialId(class as u32),

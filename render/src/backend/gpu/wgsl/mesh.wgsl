@@ -28,10 +28,17 @@ struct Fragment {
     @location(6) @interpolate(flat) tint: vec4f,
     @location(7) @interpolate(flat) flash: vec3f,
     @location(8) @interpolate(flat) values: vec4f,
+    // The first set as the mesh has it, if the mesh has no second.
+    @location(9) second_uv: vec2f,
 }
 
 @vertex
-fn place_vertex(given: Vertex, @location(5) slot: u32) -> Fragment {
+fn place_vertex(
+    given: Vertex,
+    @location(5) slot: u32,
+    @location(6) second_uv: vec2f,
+    @location(7) has_second_uv: u32,
+) -> Fragment {
     var out: Fragment;
     let object = object_in_slot(slot);
     let placed = world_from_object(object);
@@ -56,6 +63,7 @@ fn place_vertex(given: Vertex, @location(5) slot: u32) -> Fragment {
     out.color = vec4f(working(in.color.rgb) * working(material.albedo), in.color.a * material.opacity);
     if MAPPED {
         out.uv = in.uv * material.uv_scale + material.uv_offset;
+        out.second_uv = select(in.uv, second_uv, has_second_uv != 0u);
         out.tangent = vec4f(unit(mat3x3f(x, y, z) * in.tangent.xyz), in.tangent.w * out.handedness);
     }
     return out;
