@@ -6,8 +6,8 @@ use tempfile::TempDir;
 
 use super::gltf::{add_view, data_uri, gltf, primitive, square};
 use super::packs::{open, pack};
-use super::{Project, assert_near, first_pixel, material_of, png};
-use crate::{Mapping, Material, Mesh, TextureFilter, TextureWrap};
+use super::{Project, assert_near, assert_says, first_pixel, material_of, png};
+use crate::{Mapping, Material, Mesh, TextureFilter, TextureWrap, Vertex};
 
 /// A square with this material. Set `n` of its texture coordinates is `(x + n, y)`. Texture 1
 /// clamps V and is not filtered.
@@ -106,6 +106,19 @@ fn second_coordinates_and_mappings_survive_merging_and_packing() {
         let mapping = material_of(&mesh, 1).mappings.emissive_map;
         assert_eq!((mapping.second_uvs, mapping.wrap_v), (true, Some(TextureWrap::Clamp)));
     }
+}
+
+#[test]
+fn second_coordinates_are_checked_and_follow_a_vertex_that_is_split() {
+    // The texture is mirrored across the edge that the two triangles share.
+    let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (-1.0, 0.0)];
+    let vertex = |(x, y): (f32, f32)| Vertex::new(vec3(x, y, 0.0), Vec2::new(x.abs(), y));
+    let with = |uvs| Mesh::with_second_uvs(corners.map(vertex).into(), uvs, vec![0, 1, 2, 1, 0, 3]);
+    let mesh = with(corners.map(Into::into).into()).unwrap();
+    assert_eq!(mesh.second_uvs().len(), 6);
+    assert!(mesh.vertices().iter().zip(mesh.second_uvs()).all(|(it, uv)| it.position[..2] == *uv));
+    assert_says(&with(vec![[0.0; 2]; 3]).unwrap_err(), None, "4 vertices, but 3");
+    assert_says(&with(vec![[f32::NAN; 2]; 4]).unwrap_err(), None, "not finite");
 }
 
 #[test]

@@ -117,4 +117,10 @@ fn specular_glossiness_gold_is_the_same_as_metallic_gold() {
         studio.restyle(0, |it| (it.specular_map, it.glossiness) = (gold(), Some(0.6)));
         assert!(difference(&studio.shoot(), &metallic) <= 2);
     }
+    // Blinn-Phong shows it at any angle, and its highlight does not wash it out.
+    studio.passes("forward");
+    studio.restyle(0, |it| (it.specular_map, it.glossiness) = (gold(), Some(1.0)));
+    assert_shade(pixel(&studio.lit(&[ambient(1.0)]), MID, MID), [0.75, 0.6, 0.3]);
+    let [red, green, blue] = pixel(&studio.lit(&[sun(Vec3::Z)]), MID, MID);
+    assert!(red > 230 && green < 210 && blue < 110, "{red}, {green}, {blue}");
 }

@@ -195,10 +195,14 @@ fn with_specular_glossiness(given: Surface, texel: vec4f) -> Surface {
     surface.specular = working_light(reflectance);
     surface.roughness = 1.0 - (1.0 - material.roughness) * texel.a;
     surface.metalness = 0.0;
-    surface.albedo *= 1.0 - max(reflectance.r, max(reflectance.g, reflectance.b));
+    let peak = max(reflectance.r, max(reflectance.g, reflectance.b));
+    surface.albedo *= 1.0 - peak;
     if !LINEAR {
-        // Blinn-Phong has no reflections, and shows the colour of a metal as diffuse light.
-        surface.albedo += working_light(saturate((reflectance - 0.04) / 0.96));
+        // Blinn-Phong has no reflections. A metal keeps a highlight of the default strength, and
+        // shows the rest of its colour as diffuse light.
+        let metal = saturate((peak - 0.04) / 0.96);
+        surface.albedo += surface.specular * (0.75 * metal);
+        surface.specular *= 1.0 - 0.75 * metal;
     }
     return surface;
 }
