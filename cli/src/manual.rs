@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    appearance: "docs/appearance.md",
     architecture: "docs/architecture.md",
     audio: "docs/audio.md",
     callbacks: "docs/callbacks.md",
@@ -24,6 +25,7 @@ pages! {
     modules: "docs/modules.md",
     nuts: "docs/nuts.md",
     options: "docs/options.md",
+    particles: "docs/particles.md",
     performance: "docs/performance.md",
     physics: "docs/physics.md",
     plugins: "docs/plugins.md",

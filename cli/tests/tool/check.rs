@@ -117,8 +117,8 @@ fn what_would_silently_do_nothing_is_a_warning_of_check_and_of_a_strict_run() {
             "without \"lightType\"",
         ),
         (
+            r#""type": "LightNut", "castShadows": true, "children": [{"type": "EnvironmentNut", "name": "E", "renderPasses": ["forward"]}]"#,
             r#""type": "LightNut", "castShadows": true"#,
-            r#""type": "LightNut", "castShadows": true, "children": [{"type": "EnvironmentNut", "name": "E", "renderPreset": "low"}]"#,
             "the pass \"shadows\"",
         ),
         (

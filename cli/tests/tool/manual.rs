@@ -1,12 +1,14 @@
 //! The manual's tables say what the engine does.
 
-use scurry::{App, Material, PropertyKind, Shape};
+use scurry::{App, Appearance, Material, PropertyKind, Shape};
 use scurry_assets::json::field_names;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 const FORMATS: &str = include_str!("../../../docs/formats.md");
+const APPEARANCE: &str = include_str!("../../../docs/appearance.md");
+const PARTICLES: &str = include_str!("../../../docs/particles.md");
 const OPTIONS: &str = include_str!("../../../docs/options.md");
 
 /// The names in the first column of a section's tables, each with its default if that is JSON.
@@ -70,7 +72,11 @@ fn every_property_of_a_built_in_type_is_listed_with_its_default() {
     for info in &types {
         let base = types.iter().find(|base| Some(base.name()) == info.base());
         let mut table = String::new();
-        for property in &info.properties()[base.map_or(0, |base| base.properties().len())..] {
+        let inherited =
+            |name| base.and_then(|it| it.property(name)).is_some_and(|it| !it.is_appearance());
+        for property in
+            info.properties().iter().filter(|it| !it.is_appearance() && !inherited(&it.name))
+        {
             let range = property.range.as_ref().map_or(String::new(), |range| match range.end() {
                 end if end.is_finite() => format!("{} to {}", range.start(), *end as f32),
                 _ => format!("{} or more", range.start()),
@@ -84,9 +90,19 @@ fn every_property_of_a_built_in_type_is_listed_with_its_default() {
         }
         let section =
             FORMATS.split("\n### ").find(|it| it.starts_with(&format!("{}\n", info.name())));
-        if !section.is_some_and(|section| section.contains(&table)) {
+        if !section.is_some_and(|section| section.contains(&table) || PARTICLES.contains(&table)) {
             wrong += &format!("### {}\n{table}", info.name());
         }
     }
     assert!(wrong.is_empty(), "docs/formats.md should have:\n{wrong}");
+}
+
+#[test]
+fn every_property_of_an_appearance_is_listed_with_its_default() {
+    let listed = listed(APPEARANCE, "# Tint");
+    let names = Vec::from_iter(listed.iter().map(|(name, _)| *name));
+    assert_eq!(names, field_names::<Appearance>().unwrap());
+    let file =
+        Value::from_iter(listed.into_iter().map(|(name, it)| (name, it.unwrap_or_default())));
+    assert_eq!(serde_json::from_value::<Appearance>(file).unwrap(), Appearance::default());
 }

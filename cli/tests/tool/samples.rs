@@ -120,10 +120,12 @@ mod lua {
 
     /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
     /// every call, since Lua finds a missing function only when it is called.
-    const TESTS: [(&str, Test); 6] = [
+    const TESTS: [(&str, Test); 8] = [
         ("Cannon", cannon),
+        ("Crate", finishing_crate),
         ("Game", game),
         ("Menu", menu),
+        ("Puff", puff),
         ("Rise", rise),
         ("Stairs", stairs),
         ("Turret", turret),
@@ -180,6 +182,21 @@ mod lua {
         let engine = play(project, json!({"type": "WorldNut", "speed": 2}));
         let position = engine.world().find("/Garden/Sample").unwrap().position();
         assert!(position.abs_diff_eq(vec3(0.0, 2.0, 0.0), 1e-3), "{position}");
+    }
+
+    fn puff(project: &Project) {
+        let mut engine = play(project, json!({"type": "WorldNut", "age": -0.5}));
+        let opacity = property(engine.world(), "/Garden/Sample", "opacity").as_f64().unwrap();
+        assert!((opacity - 0.5).abs() < 0.02, "{opacity}");
+        (0..40).for_each(|_| engine.step().unwrap());
+        assert!(engine.world().find("/Garden/Sample").is_none());
+    }
+
+    fn finishing_crate(project: &Project) {
+        let dust =
+            json!({"type": "ParticlesNut", "name": "Dust", "oneShot": true, "duration": 0.2});
+        let engine = play(project, json!({"type": "WorldNut", "children": [dust]}));
+        assert!(engine.world().find("/Garden/Sample").is_none());
     }
 
     fn turret(project: &Project) {

@@ -85,8 +85,8 @@ fn set(game: &mut Game, nut: NutId, name: &str, value: Value) -> Result<(), Erro
 fn a_type_lists_its_properties_with_kinds_defaults_ranges_and_help() {
     let game = Game::new(turrets());
     let turret = info(&game, "Turret");
-    let found: Vec<_> =
-        turret.properties().iter().map(|p| (p.name.as_str(), p.kind, p.default.clone())).collect();
+    let own = turret.properties().iter().filter(|it| !it.is_appearance());
+    let found: Vec<_> = own.map(|p| (p.name.as_str(), p.kind, p.default.clone())).collect();
     let wanted = [
         ("position", Kind::Vec3, json!([0.0, 0.0, 0.0])),
         ("yawPitchRoll", Kind::Vec3, json!([0.0, 0.0, 0.0])),
@@ -128,7 +128,9 @@ fn every_built_in_property_has_help_and_a_fitting_kind() {
                 .any(|it| it.name() == "EnvironmentNut" && it.property(&property.name).is_some())
         };
         assert!(property.kind != Kind::Other || is_setting(), "{property:?}");
-        assert_eq!(property.kind == Kind::Color, property.name.ends_with("Color"), "{property:?}");
+        let is_color =
+            property.name.ends_with("Color") || ["tint", "flash"].contains(&&*property.name);
+        assert_eq!(property.kind == Kind::Color, is_color, "{property:?}");
     }
 }
 

@@ -104,6 +104,20 @@ fn frames_that_are_played_again_emit_nothing_twice() {
 }
 
 #[test]
+fn a_loaded_game_has_its_stream_and_none_of_the_former_games_particles() {
+    let app = App::new().workers(2).args(["--scratch-saves"]);
+    let mut game = Game::new(app);
+    let smoke = game.attach(
+        &json!({"type": "ParticlesNut", "name": "Smoke", "rate": 60, "burst": 500, "duration": 99}),
+    );
+    game.run(90);
+    game.act(|cx| cx.save_game("slot"));
+    game.act(move |cx| _ = cx.edit(smoke).emit_particles(1000));
+    game.act(|cx| cx.load_game("slot"));
+    assert!((59..=61).contains(&alive_after(&mut game, 12)));
+}
+
+#[test]
 fn a_curve_is_one_value_or_a_list_and_a_wrong_one_is_named() {
     let game = Game::new(App::new());
     let read = |key: &str, value: Value| {

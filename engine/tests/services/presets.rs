@@ -25,7 +25,7 @@ fn passes(game: &mut Game) -> Vec<String> {
 fn the_forward_pass_draws_until_a_preset_is_asked_for_and_each_preset_adds_passes() {
     let game = &mut Game::new(drawn());
     game.attach(&sunlight());
-    assert_eq!(passes(game), ["forward"]);
+    assert_eq!(passes(game), ["forward", "shadows"]);
     let [low, medium, high, auto] = ["low", "medium", "high", "auto"].map(|preset| {
         game.attach(&json!({"type": "EnvironmentNut", "name": preset, "renderPreset": preset}));
         passes(game)

@@ -2,8 +2,8 @@
   "type": "Nut", "name": "Field",
   "children": [
     {
-      "type": "LightNut", "name": "Sun", "lightType": "directional", "eulerAngles": [-0.9, 0.6, 0], "intensity": 0.7,
-      "ambientColor": [0.9, 0.92, 1], "ambientIntensity": 0.5
+      "type": "LightNut", "name": "Sun", "lightType": "directional", "eulerAngles": [-0.9, 0.6, 0],
+      "diffuseColor": [1, 0.94, 0.82], "intensity": 1.15, "castShadows": true
     },
     {
       "type": "PhysicsNut", "name": "Ground", "position": [0, -0.5, 0], "static": true,

@@ -3,7 +3,7 @@
   "children": [
     {
       "type": "LightNut", "name": "Sun", "lightType": "directional", "yawPitchRoll": [0.8, -0.7, 0],
-      "intensity": 0.7, "ambientColor": [1, 1, 1], "ambientIntensity": 0.4
+      "diffuseColor": [1, 0.94, 0.82], "intensity": 1.15, "castShadows": true
     },
     {
       "type": "PhysicsNut", "name": "Ground", "position": [0, -0.5, 0], "static": true,
@@ -11,7 +11,7 @@
       "children": [
         {
           "type": "MeshNut", "name": "Grass", "scale": [16, 1, 16],
-          "mesh": "builtin:cube", "material": { "diffuse": [0.4, 0.6, 0.3], "smoothness": 0 }
+          "mesh": "builtin:cube", "material": { "diffuse": [0.47, 0.66, 0.36], "smoothness": 0 }
         }
       ]
     }

@@ -6,7 +6,7 @@
     { "type": "Camera", "name": "Camera", "focus": [0, 0, -2], "fov": 35, "near": 1, "isActive": true },
     {
       "type": "LightNut", "name": "Sun", "lightType": "directional", "eulerAngles": [-0.9, 0.6, 0],
-      "diffuseColor": [1, 0.94, 0.82], "intensity": 0.75, "ambientColor": [0.85, 0.88, 1], "ambientIntensity": 0.45
+      "diffuseColor": [1, 0.94, 0.82], "castShadows": true
     },
     {
       "type": "Builder", "name": "Builder", "marker": "Marker", "ring": "Ring", "components": { "Plan": {} },

@@ -72,6 +72,11 @@ impl Emitters {
         (entry.system.emitter, entry.texture, entry.is_set) = (*emitter, texture, true);
     }
 
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.by_key.clear();
+    }
+
     /// Steps every emitter, lists the particles that are meshes, and returns how many there are of
     /// both kinds.
     pub fn simulate(&mut self, pool: &JobPool, transients: &mut Scratch<Transient>) -> usize {

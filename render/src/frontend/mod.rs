@@ -176,6 +176,11 @@ impl Frontend {
         self.emitters.set(key, emitter, texture.map(|it| images.texture(it, queue)));
     }
 
+    /// Removes every emitter, so that its key can name another.
+    pub fn clear_emitters(&mut self) {
+        self.emitters.clear();
+    }
+
     /// Limits the bytes of meshes and textures that a frame uploads: 8 MiB by default, and at least
     /// 4 bytes. Whatever the budget, a frame uploads to at most 256 resources.
     pub fn set_upload_budget(&mut self, bytes: usize) {

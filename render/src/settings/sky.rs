@@ -13,11 +13,11 @@ super::group::group! {
         /// The faces toward +X, -X, +Y, -Y, +Z and -Z.
         cube: Option<[SkyImage; 6]> = None;
         /// The gradient's colour overhead.
-        top: Vec3 = Vec3::new(0.29, 0.53, 0.89);
+        top: Vec3 = Vec3::new(0.4, 0.63, 0.95);
         /// The gradient's colour at the horizon.
-        horizon: Vec3 = Vec3::new(0.78, 0.87, 0.96);
+        horizon: Vec3 = Vec3::new(0.85, 0.92, 1.0);
         /// The gradient's colour below.
-        bottom: Vec3 = Vec3::new(0.5, 0.52, 0.55);
+        bottom: Vec3 = Vec3::new(0.62, 0.71, 0.82);
         /// The radians by which the sky is turned to the left.
         rotation: f32 = 0.0, in -1e4..=1e4;
         /// Multiplies the sky and its light.

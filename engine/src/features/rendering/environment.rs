@@ -1,6 +1,5 @@
 //! [`EnvironmentNut`]: a scene's render settings, each of which overrides an option.
 
-use super::passes::PassEntry;
 use super::{RenderPasses, RenderPreset};
 use crate::world::{Component, Describe, builtin_type};
 use scurry_assets::json::Node;
@@ -115,7 +114,7 @@ environment! {
 impl EnvironmentNut {
     /// Whether its list of passes has the shadow pass, as every preset and the default list do.
     pub(crate) fn lists_shadows(&self) -> Option<bool> {
-        Some(self.render_passes.as_ref()?.0.contains(&PassEntry::Builtin(Pass::Shadows)))
+        self.render_passes.as_ref().map(RenderPasses::has_shadows)
     }
 }
 

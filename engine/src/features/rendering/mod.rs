@@ -46,6 +46,8 @@ pub(crate) struct Rendering {
     meshes: ChangeTracker<MeshNut>,
     appearances: ChangeTracker<Appearance>,
     styles: Styles,
+    /// A saved game has replaced the nuts since the last picture, and may have the same ids.
+    is_replaced: bool,
 }
 
 /// The rendering data that all of an engine's worlds share.
@@ -70,7 +72,12 @@ impl Feature for Rendering {
         let components = &mut world.snapshot.components;
         let appearances =
             components.store_mut().expect("a built-in component is registered").track_writes();
-        Self { meshes: components.of_mut().track_writes(), appearances, styles: Styles::default() }
+        Self {
+            meshes: components.of_mut().track_writes(),
+            appearances,
+            styles: Styles::default(),
+            is_replaced: false,
+        }
     }
 
     fn sync(world: &mut World, changes: &TreeChanges) {
@@ -84,7 +91,9 @@ impl Feature for Rendering {
     }
 
     fn nuts_freed(world: &mut World, nuts: &[NutId]) {
-        world.styles_mut().forget(nuts);
+        let rendering: &mut Self = world.snapshot.features.of_mut();
+        rendering.styles.forget(nuts);
+        rendering.is_replaced |= nuts == [NutId::ROOT];
     }
 
     fn resources_changed(world: &mut World, resources: &ChangedResources) {

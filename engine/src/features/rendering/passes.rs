@@ -93,6 +93,10 @@ impl RenderPasses {
         Pass::ALL.iter().map(Pass::name)
     }
 
+    pub(crate) fn has_shadows(&self) -> bool {
+        self.0.contains(&PassEntry::Builtin(Pass::Shadows))
+    }
+
     fn named<'a>(names: impl Iterator<Item = &'a str>) -> Result<Self, String> {
         let find = |name| {
             let found = Pass::ALL.iter().find(|pass| same_name(pass.name(), name));

@@ -51,6 +51,9 @@ impl SceneRenderer {
     ) -> RecordStats {
         self.sync_styles(world);
         self.sync_meshes(world);
+        if std::mem::take(&mut world.snapshot.features.of_mut::<Rendering>().is_replaced) {
+            self.frontend.clear_emitters();
+        }
         particles::gather(world, world.styles(), &mut self.batches, &mut self.frontend);
         self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
         let errors = self.frontend.take_errors().into_iter();
@@ -91,6 +94,7 @@ impl SceneRenderer {
             self.frontend.set_object(slot, None);
         }
         next.snapshot.components.of_mut::<MeshNut>().touch_where(|_| true);
+        self.frontend.clear_emitters();
         former.styles().iter().for_each(|(slot, _)| self.frontend.set_look(slot, &Look::PLAIN));
         next.styles().iter().for_each(|(slot, style)| self.frontend.set_look(slot, &style.look));
     }

@@ -8,6 +8,7 @@ use crate::world::{SlotAndRow, World};
 use scurry_assets::json::Node;
 use scurry_assets::{Scene, Shared};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use std::sync::Arc;
 
 pub(super) struct NestedWorld {
@@ -28,6 +29,9 @@ struct Seating {
     /// The slot and the row of each nut but the root, in tree order.
     slots: Runs,
     rows: Runs,
+    /// The order within each store, which now follows from the slots.
+    #[serde(default, rename = "components")]
+    _stores: IgnoredAny,
 }
 
 impl NestedWorld {

@@ -7,7 +7,9 @@
 use super::diagnostics::locate;
 use crate::base::{Error, ErrorKind};
 use crate::features::physics::PhysicsNut;
-use crate::features::rendering::{CameraNut, LightNut, LightType, MeshNut};
+use crate::features::rendering::{
+    CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, RenderPasses,
+};
 use crate::features::scripting::SCRIPT;
 use crate::world::{BuiltinNut, Kind, NutType, Registry};
 use glam::Vec3;
@@ -28,8 +30,8 @@ pub(crate) struct Lints {
     pub no_active_camera: Option<Error>,
     /// A warning that holds if the list of passes lacks the shadow pass.
     pub no_shadow_pass: Option<Error>,
-    /// Whether the scene chooses the render passes.
-    pub sets_passes: bool,
+    /// If the scene has a list of render passes: whether one has the shadow pass.
+    pub lists_shadows: Option<bool>,
 }
 
 struct Linter<'w, 'a> {
@@ -77,11 +79,14 @@ impl<'a> Linter<'_, 'a> {
         if is_scaled {
             self.with::<PhysicsNut>(Self::lint_scaled_body);
         }
-        let components = self.nut.all(NutKey::Components).filter_map(|it| it.get("EnvironmentNut"));
-        let mut objects = components.chain(self.nut.overlay().objects().iter().copied());
-        self.found.lints.sets_passes |= objects.any(|it| it.get("renderPasses").is_some());
+        self.with::<EnvironmentNut>(Self::note_passes);
         self.found.may_have_camera |=
             self.kind.is_none() && get(self.nut.overlay(), "isActive") == Some(true);
+    }
+
+    fn note_passes(&mut self, environment: Overlay<'_, 'a>) {
+        let lists = get(environment, "renderPasses").map(|it: RenderPasses| it.has_shadows());
+        self.found.lints.lists_shadows = self.found.lints.lists_shadows.max(lists);
     }
 
     fn lint_angles(&mut self) {

@@ -114,7 +114,7 @@ impl App {
         self.setup_error.take().map_or(Ok(()), Err)?;
         self.types.extensions.sort_by_needs()?;
         let kinds = &self.types.extensions;
-        if let Some(taken) = kinds.names().find(|name| GameOptions::known(name, &[]).is_ok()) {
+        if let Some(taken) = kinds.names().find(|name| GameOptions::reserves(name)) {
             return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
         }
         let file = (self.project_dir())

@@ -25,7 +25,8 @@ impl World {
             };
             Property { kind, ..plain }
         };
-        GameOptions::keys().map(describe).collect()
+        let is_free = |key: &&str| self.types.extensions.named(key).is_err();
+        GameOptions::keys().filter(is_free).map(describe).collect()
     }
 
     /// The value of an option, as options.json would give it.

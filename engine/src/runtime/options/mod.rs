@@ -73,6 +73,12 @@ impl GameOptions {
         Options::KEYS.iter().chain(EnvironmentNut::OPTIONS).copied()
     }
 
+    /// Whether an extension cannot have this name. An option that came after 0.1, and has a name that
+    /// a game may well have used, yields it.
+    pub fn reserves(name: &str) -> bool {
+        Self::known(name, &[]).is_ok_and(|key| !["Sky", "Fog"].contains(&key))
+    }
+
     pub fn set(&mut self, key: &str, value: Node<'_>) -> Result<(), AssetError> {
         self.engine.set(key, value)?;
         self.environment.set_option(key, value)
@@ -111,7 +117,7 @@ impl GameOptions {
         }
 
         let mut options = Self::default();
-        for key in Self::keys() {
+        for key in Self::keys().filter(|key| !sections.iter().any(|it| same_name(it, key))) {
             let required = REQUIRED.iter().find(|(name, ..)| *name == key);
             let value = match given.iter().rfind(|(name, _)| *name == key) {
                 Some((_, value)) => Some(value.root()).filter(|value| !value.is_null()),

@@ -57,8 +57,8 @@ impl Project {
             };
             _held = loaded.map_err(|error| problems.push(error)).ok();
         }
-        let has_shadows = self.environment.lists_shadows() != Some(false)
-            || lints.iter().any(|it| it.sets_passes);
+        let of_scenes = lints.iter().filter_map(|it| it.lists_shadows).max();
+        let has_shadows = of_scenes.or(self.environment.lists_shadows()) != Some(false);
         for Lints { warnings, no_active_camera, no_shadow_pass, .. } in lints {
             problems.extend(warnings.into_iter().chain(no_active_camera));
             problems.extend(no_shadow_pass.filter(|_| !has_shadows));

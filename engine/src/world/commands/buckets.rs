@@ -105,10 +105,10 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    fn text(&self) -> &str {
+    fn sort_key(&self) -> (bool, &str) {
         match self {
-            Self::Panic(message) => message,
-            Self::Refused(Refusal(_, name)) => name,
+            Self::Panic(message) => (false, message),
+            Self::Refused(Refusal(_, name)) => (true, name),
         }
     }
 }
@@ -167,7 +167,7 @@ impl Buckets {
             columns.filter(|it| it.value_type == value_type).for_each(|it| it.writes = 0);
         }
         // Which column came first depends on which types the sorters have met before.
-        failures.sort_by(|(a, x), (b, y)| (a.slot, x.text()).cmp(&(b.slot, y.text())));
+        failures.sort_by(|(a, x), (b, y)| (x.sort_key(), a.slot).cmp(&(y.sort_key(), b.slot)));
         sorters[0].outcome.failures = failures;
         sorters.iter_mut().map(|sorter| &mut sorter.outcome)
     }

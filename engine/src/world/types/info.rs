@@ -151,6 +151,11 @@ impl TypeInfo {
 }
 
 impl Property {
+    /// Whether it is a field of the [`Appearance`](crate::Appearance) that any spatial nut may have.
+    pub fn is_appearance(&self) -> bool {
+        self.is_optional
+    }
+
     /// Refuses a number outside the range.
     pub(crate) fn check(&self, number: f64) -> Result<(), Error> {
         let Some(range) = &self.range else { return Ok(()) };

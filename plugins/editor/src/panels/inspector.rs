@@ -7,6 +7,7 @@ use crate::form::{Edit, Field, Form, line};
 use crate::session::Session;
 use crate::templates::component_for;
 use scurry::files::{FileKind, same_name};
+use scurry::language::Owner;
 use scurry::{NutId, NutRef, Property, PropertyKind, TypeInfo, World};
 use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
 use serde_json::Value;
@@ -14,6 +15,9 @@ use serde_json::Value;
 /// The keys that have a row or a section of their own, or that only files need.
 const SPECIAL_KEYS: [&str; 8] =
     ["name", "type", "prefab", "components", "keepRunning", "version", "$schema", "$rotation"];
+
+/// The section that starts closed, since most nuts set none of its many properties.
+const APPEARANCE: &str = "Appearance";
 
 struct Inspector<'a> {
     form: Form<'a>,
@@ -134,13 +138,20 @@ impl Inspector<'_> {
         let info = of_live.or_else(|| named(entry(&self.given, "type")?.as_str()?));
         let bases: Vec<&TypeInfo> =
             std::iter::successors(info.or(named("WorldNut")), |it| named(it.base()?)).collect();
-        let mut taken = 0;
+        let Some(&top) = bases.first() else { return Vec::new() };
+        let script = self.live.and_then(|id| world.nut(id)?.script()?.type_info());
+        let is_types =
+            |it: &&Property| Owner::of(&it.name, top, script.as_deref()) != Some(Owner::Script);
+        let (of_appearance, mut rest): (Vec<_>, Vec<_>) =
+            top.properties().iter().filter(is_types).partition(|it| it.is_appearance());
         let own = bases.into_iter().rev().map(|info| {
-            let inherited = std::mem::replace(&mut taken, info.properties().len());
-            let fields = info.properties().iter().skip(inherited);
+            let declares =
+                |it: &mut &Property| info.property(&it.name).is_some_and(|it| !it.is_appearance());
             let title = if info.name() == "WorldNut" { "Transform" } else { info.name() };
-            (title.into(), fields.map(Field::from).collect())
+            (title.into(), rest.extract_if(.., declares).map(Field::from).collect())
         });
+        let own =
+            own.chain([(APPEARANCE.into(), of_appearance.into_iter().map(Field::from).collect())]);
         own.filter(|(_, fields): &(String, Vec<Field>)| !fields.is_empty()).collect()
     }
 
@@ -166,7 +177,9 @@ impl Inspector<'_> {
     fn components(&mut self, ui: &mut Ui) {
         let components = entry(&self.given, "components").and_then(Value::as_object);
         let mut given = components.cloned().unwrap_or_default();
-        let types: Vec<TypeInfo> = self.form.world.component_types().cloned().collect();
+        // The engine's own components, whose names start with `$`, are not for a designer to add.
+        let offered = self.form.world.component_types().filter(|it| !it.name().starts_with('$'));
+        let types: Vec<TypeInfo> = offered.cloned().collect();
         let own = self.sections();
         let is_of_type = |name| own.iter().any(|(base, _)| base == name);
         let is_prefab = entry(&self.given, "prefab").is_some();
@@ -253,5 +266,5 @@ fn unknown(given: &Properties, known: &[String]) -> Vec<Field> {
 
 pub(super) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     let header = CollapsingHeader::new(RichText::new(title).strong()).id_salt(title);
-    header.default_open(true).show_background(true).show_unindented(ui, contents);
+    header.default_open(title != APPEARANCE).show_background(true).show_unindented(ui, contents);
 }

@@ -134,3 +134,57 @@ fn yaw_pitch_roll_turns_a_nut_unless_its_script_has_that_name() {
     }
     assert_eq!(game.errors(), NONE);
 }
+
+#[test]
+fn a_script_keeps_the_name_of_an_appearances_property_and_still_fades() {
+    let ghost = r#"local It = { opacity = 200, fog = "thick" }
+        function It:update(cx) cx:set_opacity(self.opacity / 400) end
+        return It"#;
+    let file = json!({"opacity": 100, "hidden": true});
+    let weather = json!({"type": "EnvironmentNut", "fog": "thin"});
+    let nuts = [scripted("It", "it.lua", file), scripted("Weather", "weather.lua", weather)];
+    let draft = draft().file("it.lua", ghost).file("weather.lua", "return { fog = 'thick' }");
+    let mut game = draft.start(nuts);
+    game.steps(1);
+    for _ in 0..2 {
+        let appearance = game.engine.world().find("Scene/It").unwrap().get::<Appearance>().unwrap();
+        assert_eq!((appearance.opacity, appearance.hidden), (0.25, true));
+        assert_eq!(
+            (game.get("It", "opacity").as_f64(), game.get("Weather", "fog")),
+            (Some(100.0), "thin".into())
+        );
+        game.save_and_load();
+    }
+    assert_eq!(game.errors(), NONE);
+}
+
+#[test]
+fn both_ways_to_set_an_appearance_read_back_and_keep_each_other() {
+    let story = r#"
+        cx:set("flash", vec3(1, 0, 0))
+        cx:set_tint(vec3(0, 1, 0))
+        cx:set("billboard", "full")
+        assert(cx:get("tint") == vec3(0, 1, 0) and cx:me():get("tint") == vec3(1, 1, 1))
+        cx:me():set_hidden(true)
+        coroutine.yield()
+        assert(cx:me():get("flash") == vec3(1, 0, 0) and cx:me():get("tint") == vec3(0, 1, 0))
+        assert(cx:get("billboard") == "full" and cx:me():is_hidden())"#;
+    draft().story(json!({}), [], story);
+}
+
+#[test]
+fn a_script_hears_that_its_burst_has_finished() {
+    let script = r#"local It = { heard = 0 }
+        function It:ready(cx) cx:emit_particles(12) end
+        function It:on_particles_finished(cx, finished)
+            assert(finished.emitter == cx:me())
+            self.heard += 1
+        end
+        return It"#;
+    let file = json!({"type": "ParticlesNut", "emitting": false, "lifetime": 0.2});
+    let mut game = draft().file("it.lua", script).start([scripted("It", "it.lua", file)]);
+    game.steps(5);
+    assert_eq!(game.engine.report().particles, 12);
+    game.steps(30);
+    assert_eq!((game.get("It", "heard").as_f64(), game.errors()), (Some(1.0), vec![]));
+}
