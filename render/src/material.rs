@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use scurry_assets::{AlphaMode, Mapping, Material, TextureFilter, TextureWrap};
 
+use crate::color::linear_from_srgb;
 use crate::program::Program;
 use crate::resource::TextureId;
 
@@ -14,7 +15,7 @@ use crate::resource::TextureId;
 /// when most of the depth buffer is filled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum MaterialClass {
-    /// Opaque, with no maps.
+    /// Opaque, with no maps and no glossiness: the least work for a fragment.
     #[default]
     Untextured,
     Textured,
@@ -120,6 +121,7 @@ impl MaterialDesc {
             AlphaMode::Mask => MaterialClass::Masked,
             _ if material.double_sided => MaterialClass::TwoSided,
             _ if maps != NO_MAPS || material.shader.is_some() => MaterialClass::Textured,
+            _ if material.glossiness.is_some() => MaterialClass::Textured,
             _ => MaterialClass::Untextured,
         };
         let roughness = material.roughness.or(material.roughness_map.as_ref().map(|_| 1.0));
@@ -150,14 +152,18 @@ impl MaterialDesc {
         ];
         // The roughness at which GGX has as wide a highlight as Blinn-Phong has (Walter 2007).
         let of_exponent = (2.0 / (material.specularity.max(1.0) + 2.0)).powf(0.25);
-        let (strength, roughness, metalness) = match material.glossiness {
-            Some(glossiness) => (1.0, 1.0 - glossiness, 0.0),
-            None => (material.smoothness, roughness.unwrap_or(of_exponent), material.metalness),
+        let (highlight, roughness, metalness) = match material.glossiness {
+            Some(glossiness) => (linear_from_srgb(material.specular), 1.0 - glossiness, 0.0),
+            None => (
+                material.specular * material.smoothness,
+                roughness.unwrap_or(of_exponent),
+                material.metalness,
+            ),
         };
         let row = MaterialRow {
             albedo: material.diffuse,
             opacity: material.opacity,
-            specular: material.specular * strength,
+            specular: highlight,
             roughness,
             emissive: material.emissive,
             emissive_intensity: material.emissive_intensity,

@@ -191,7 +191,7 @@ fn parallax_uv(start: MapPlace, to_eye: vec3f) -> vec2f {
 // Gives a surface the reflectance and the roughness of a specular-glossiness material.
 fn with_specular_glossiness(given: Surface, texel: vec4f) -> Surface {
     var surface = given;
-    let reflectance = linear_from_srgb(material.specular) * texel.rgb;
+    let reflectance = material.specular * texel.rgb;
     surface.specular = working_light(reflectance);
     surface.roughness = 1.0 - (1.0 - material.roughness) * texel.a;
     surface.metalness = 0.0;
@@ -284,7 +284,7 @@ fn surface_of(in: Fragment, is_clockwise: bool) -> Surface {
             fragment_transmission *= read_map(material_transmission_map, transmission_mapping_sampler, at).r;
         }
     }
-    if has_flag(FLAG_SPECULAR_GLOSSINESS) {
+    if MAPPED && has_flag(FLAG_SPECULAR_GLOSSINESS) {
         surface = with_specular_glossiness(surface, specular_texel);
     } else {
         // The default smoothness of 0.25 gives the 4% of most things that are not metal.
@@ -309,7 +309,7 @@ fn solid_surface(in: Fragment, is_clockwise: bool) -> Surface {
     if has_flag(FLAG_UNLIT_MATERIAL) {
         surface = as_unlit_surface(surface);
     }
-    if material.transmission > 0.0 {
+    if (CUT || BLENDS) && material.transmission > 0.0 {
         let share = transmitted_share(surface);
         if BLENDS {
             let slant = 1.0 - saturate(-dot(surface.normal, sight(in.offset)));
