@@ -141,7 +141,9 @@ fn an_image_that_is_too_large_or_of_another_kind_is_refused_unread() {
 #[test]
 fn a_damaged_image_is_read_whole_or_refused() {
     let mut rng = Rng::with_seed(10);
-    for sound in FORMATS.map(flag).into_iter().chain([bright()]) {
+    let webp = cfg!(feature = "webp").then(|| flag(ImageFormat::WebP));
+    let exr = cfg!(feature = "exr").then(|| encode(Rgb32FImage::new(8, 8), ImageFormat::OpenExr));
+    for sound in FORMATS.map(flag).into_iter().chain([bright()]).chain(webp).chain(exr) {
         for _ in 0..200 {
             let mut bytes = sound.clone();
             damage(&mut bytes, b"\0\x01\x089\x80\xFF", &mut rng);
