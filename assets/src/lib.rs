@@ -16,7 +16,7 @@
 //! | `json`, `version` | the JSON reader |
 //! | `vfs` | finds a path's file: mounted, on disk or in a pack |
 //! | `cache` | handles, loading and hot reload, for any [`Resource`]; it names no resource type |
-//! | `shader`, `texture`, `material`, `mesh`, `shape`, `model`, `scene` | the built-in types |
+//! | `shader`, `texture`, `material`, `mesh`, `shape`, `model`, `scene`, `machine` | the built-in types |
 //! | `saved` | the form in a saved game of resources made in code |
 //! | `import` | OBJ, glTF and FBX files |
 //! | `pack` | writes packs, and encodes each type for them |
@@ -36,6 +36,7 @@ mod import;
 pub mod json;
 pub mod limits;
 mod loaders;
+mod machine;
 mod material;
 mod mesh;
 mod model;
@@ -66,7 +67,7 @@ pub use material::{
     AlphaMode, Mapping, Mappings, Maps, Material, TextureFilter, TextureWrap, Uniforms,
 };
 pub use mesh::{Figures, Mesh, Part, Vertex, companion};
-pub use model::{Model, ModelCamera, ModelLight, ModelLightKind, ModelNode};
+pub use model::{Model, ModelAnimation, ModelCamera, ModelLight, ModelLightKind, ModelNode};
 pub use pack::{PackSummary, Packer};
 pub use path::is_model;
 pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};

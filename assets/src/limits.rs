@@ -15,6 +15,8 @@ pub const MAX_TRIANGLES: usize = 1 << 24;
 pub const MAX_CORNERS: usize = 4096;
 /// Bytes that the compressed meshes of a model decode to.
 pub const MAX_DECODED_BYTES: usize = 1 << 30;
+/// Vertices in all the morph targets of a model.
+pub const MAX_MORPH_DELTAS: usize = 1 << 25;
 /// Nodes in a model.
 pub const MAX_NODES: usize = 1 << 20;
 /// Materials in a model.

@@ -8,7 +8,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::pack::blobs::{self, unpack, unpack_required};
 use crate::path::{extension, is_image, is_model};
-use crate::saved::{self, Base64, SavedMesh, SavedShader, SavedTexture, mesh_of, parts_of};
+use crate::saved::{
+    self, Base64, SavedMesh, SavedShader, SavedTexture, deformation_of, mesh_of, parts_of,
+};
 use crate::vfs::EntryKind;
 use crate::{
     AssetError, Builtin, ErrorKind, FORMAT_VERSION, Material, Mesh, Model, Resource, Scene, Shader,
@@ -139,15 +141,18 @@ impl Resource for Mesh {
         saved::write(serializer, || SavedMesh {
             vertices: Base64(self.vertices().into()),
             second_uvs: Some(Base64(self.second_uvs().into())).filter(|uvs| !uvs.0.is_empty()),
+            deformation: Some(Base64(deformation_of(self))).filter(|bytes| !bytes.0.is_empty()),
             indices: Base64(self.indices().into()),
             parts: parts_of(self),
         })
     }
 
     fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
-        let SavedMesh { vertices, second_uvs, indices, parts } = SavedMesh::deserialize(object)?;
+        let SavedMesh { vertices, second_uvs, deformation, indices, parts } =
+            SavedMesh::deserialize(object)?;
         let second_uvs = second_uvs.map(|uvs| uvs.0).unwrap_or_default();
-        mesh_of(vertices.0, second_uvs, indices.0, parts).map_err(Error::custom)
+        let deformation = deformation.map(|bytes| bytes.0).unwrap_or_default();
+        mesh_of(vertices.0, second_uvs, &deformation, indices.0, parts).map_err(Error::custom)
     }
 }
 
@@ -156,8 +161,11 @@ impl Resource for Model {
     const ERROR_KIND: Option<ErrorKind> = Some(ErrorKind::Mesh);
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        unpack_required(source, EntryKind::Model, blobs::read_model)
-            .unwrap_or_else(|| import::model(source))
+        let Some(model) = unpack_required(source, EntryKind::Model, blobs::read_model) else {
+            return import::model(source);
+        };
+        let rig = unpack(source, EntryKind::Rig, blobs::read_rig).transpose()?;
+        model?.with_rig(rig).map_err(|message| source.error(message))
     }
 }
 
@@ -192,8 +200,10 @@ impl Resource for Scene {
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
         unpack(source, EntryKind::Scene, blobs::read_scene).unwrap_or_else(|| {
-            let is_model = is_model(source.path());
-            if is_model { import::document(source) } else { source.document() }.map(Self::from)
+            match is_model(source.path()) {
+                true => import::scene(source),
+                false => source.document().map(Self::from),
+            }
         })
     }
 }

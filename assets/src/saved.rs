@@ -4,12 +4,13 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::Pod;
+use scurry_animation::Deformation;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cache::is_embedding;
 use crate::vfs::cast_to_vec;
-use crate::{AssetError, Handle, Material, Mesh, Part, TextureFormat, Vertex};
+use crate::{AssetError, ErrorKind, Handle, Material, Mesh, Part, TextureFormat, Vertex};
 
 /// Serialises `saved()` while a game is being saved, and `null` at any other time.
 pub(crate) fn write<T: Serialize, S: Serializer>(
@@ -36,6 +37,9 @@ pub(crate) struct SavedMesh {
     pub vertices: Base64<Vertex>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub second_uvs: Option<Base64<[f32; 2]>>,
+    /// In postcard's encoding, as in a pack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deformation: Option<Base64<u8>>,
     pub indices: Base64<u32>,
     pub parts: Parts,
 }
@@ -48,15 +52,27 @@ pub(crate) fn parts_of(mesh: &Mesh) -> Parts {
     mesh.parts().iter().map(plain).collect()
 }
 
+/// A mesh's deformation as bytes, of which a rigid mesh has none.
+pub(crate) fn deformation_of(mesh: &Mesh) -> Vec<u8> {
+    let deformation = Some(mesh.deformation()).filter(|it| !it.is_empty());
+    deformation.map_or_else(Vec::new, |it| postcard::to_allocvec(it).expect("it is plain data"))
+}
+
 pub(crate) fn mesh_of(
     vertices: Vec<Vertex>,
     second_uvs: Vec<[f32; 2]>,
+    deformation: &[u8],
     indices: Vec<u32>,
     parts: Parts,
 ) -> Result<Mesh, AssetError> {
     let parts =
         parts.into_iter().map(|(start, end, material)| Part { indices: start..end, material });
-    Mesh::with_second_uvs(vertices, second_uvs, indices)?.with_parts(parts.collect())
+    let deformation = match deformation {
+        [] => Deformation::default(),
+        bytes => postcard::from_bytes(bytes)
+            .map_err(|_| AssetError::new(ErrorKind::Mesh, "", "its skin is damaged"))?,
+    };
+    Mesh::with_deformation(vertices, second_uvs, deformation, indices)?.with_parts(parts.collect())
 }
 
 /// Plain-old-data values, serialised as the Base64 of their bytes.

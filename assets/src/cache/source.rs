@@ -178,7 +178,10 @@ impl<'a> Source<'a> {
         Ok(bytes)
     }
 
-    fn interpret<T: DeserializeOwned>(&mut self, root: Node<'_>) -> Result<T, AssetError> {
+    pub(crate) fn interpret<T: DeserializeOwned>(
+        &mut self,
+        root: Node<'_>,
+    ) -> Result<T, AssetError> {
         if let Some(fields) = json::field_names::<T>() {
             let is_known = |key| {
                 let mut known = fields.iter().chain(&["version", "$schema"]);

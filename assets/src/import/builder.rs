@@ -7,10 +7,11 @@ use std::mem;
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
+use scurry_animation::Deformation;
 
 use super::parsed::ImportedMesh;
 use super::polygon::{Triangulator, area_vector};
-use crate::limits::{MAX_CORNERS, check_limit};
+use crate::limits::{MAX_CORNERS, MAX_MORPH_DELTAS, check_limit};
 use crate::mesh::check_size;
 use crate::{Mesh, Part, Vertex};
 
@@ -19,13 +20,16 @@ pub(super) struct Builder {
     vertices: Vec<Vertex>,
     /// As far as the last vertex that has a second pair of texture coordinates.
     second_uvs: Vec<[f32; 2]>,
+    /// By vertex. Unlike the vertices, it is given in the engine's space.
+    pub deformation: Deformation,
     indices: Vec<u32>,
     parts: Vec<Part>,
     materials: Vec<Option<usize>>,
-    /// The index of each vertex that came from a polygon, by its bits.
-    seen: FxHashMap<[u32; 10], u32>,
+    /// The index of each vertex that came from a polygon, by its bits and its origin.
+    seen: FxHashMap<([u32; 10], u32), u32>,
     /// The numbers of vertices and of triangles in the finished meshes.
     finished: [usize; 2],
+    finished_deltas: usize,
     triangulator: Triangulator,
     outline: Vec<DVec3>,
     ids: Vec<u32>,
@@ -58,6 +62,16 @@ impl Builder {
     /// Adds a face of three or more corners. A corner without a normal gets the face's, and equal
     /// corners become one vertex.
     pub fn polygon(&mut self, corners: &mut [Vertex]) -> Result<(), String> {
+        self.deformed_polygon(corners, &Deformation::default(), &[])
+    }
+
+    /// As [`polygon`](Self::polygon), where each corner deforms as its origin in `table` does.
+    pub fn deformed_polygon(
+        &mut self,
+        corners: &mut [Vertex],
+        table: &Deformation,
+        origins: &[u32],
+    ) -> Result<(), String> {
         check_limit(corners.len(), MAX_CORNERS, "corners on one face")?;
         self.outline.clear();
         self.outline.extend(corners.iter().map(|at| Vec3::from(at.position).as_dvec3()));
@@ -66,16 +80,20 @@ impl Builder {
         }
         self.ids.clear();
         let mut flat = None;
-        for corner in corners {
+        for (at, corner) in corners.iter_mut().enumerate() {
             if corner.normal == [0.0; 3] {
                 let make = || area_vector(&self.outline).normalize_or(DVec3::Y).as_vec3();
                 // Adding zero turns -0 into 0, so that equal vertices have equal bits.
                 corner.normal = (*flat.get_or_insert_with(make) + Vec3::ZERO).into();
             }
-            self.ids.push(*self.seen.entry(bytemuck::cast(*corner)).or_insert_with(|| {
-                self.vertices.push(*corner);
-                self.vertices.len() as u32 - 1
-            }));
+            let origin = origins.get(at).copied().unwrap_or_default();
+            self.ids.push(*self.seen.entry((bytemuck::cast(*corner), origin)).or_insert_with(
+                || {
+                    self.deformation.copy(self.vertices.len(), table, origin as usize);
+                    self.vertices.push(*corner);
+                    self.vertices.len() as u32 - 1
+                },
+            ));
         }
         let triangles = self.triangulator.triangulate(&self.outline);
         self.indices.extend(triangles.iter().map(|&corner| self.ids[corner as usize]));
@@ -104,6 +122,7 @@ impl Builder {
         let second_uvs = mem::take(&mut self.second_uvs);
         let mut vertices = mem::take(&mut self.vertices);
         let mut indices = mem::take(&mut self.indices);
+        let deformation = mem::take(&mut self.deformation);
         self.seen = FxHashMap::default();
         if indices.is_empty() {
             return Ok(None);
@@ -114,15 +133,18 @@ impl Builder {
             (tangent[0], tangent[3]) = (-tangent[0], -tangent[3]);
         }
         indices.as_chunks_mut().0.iter_mut().for_each(|corners: &mut [u32; 3]| corners.swap(1, 2));
+        self.finished_deltas += deformation.deltas.items().len();
         self.finished = [self.finished[0] + vertices.len(), self.finished[1] + indices.len() / 3];
 
-        let mesh = Mesh::with_second_uvs(vertices, second_uvs, indices)
+        let mesh = Mesh::with_deformation(vertices, second_uvs, deformation, indices)
             .and_then(|mesh| mesh.with_parts(mem::take(&mut self.parts)))
             .map_err(|error| error.message)?;
         Ok(Some(ImportedMesh { mesh, materials: mem::take(&mut self.materials) }))
     }
 
     fn check(&self) -> Result<(), String> {
+        let deltas = self.finished_deltas + self.deformation.deltas.items().len();
+        check_limit(deltas, MAX_MORPH_DELTAS, "vertices in its morph targets")?;
         check_size(
             self.finished[0] + self.vertices.len(),
             self.finished[1] + self.indices.len() / 3,

@@ -1,5 +1,6 @@
 //! Bakes a model's visible nodes into one mesh, with a part for each material.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DMat3, Vec3};
@@ -19,7 +20,8 @@ pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
     let nodes = nodes.zip(inherited_hidden(&import.nodes));
     for ((node, model_from_local), _) in nodes.filter(|(_, is_hidden)| !is_hidden) {
         if let Some(imported) = node.mesh.and_then(|at| import.meshes[at].as_ref()) {
-            placed.push((imported, model_from_local));
+            let morphs = node.deformer.iter().flat_map(|it| &it.morphs);
+            placed.push((imported, model_from_local, Vec::from_iter(morphs.map(|it| it.1))));
             vertex_count += imported.mesh.vertices().len();
             index_count += imported.mesh.indices().len();
             check_size(vertex_count, index_count / 3).map_err(|excess| {
@@ -29,15 +31,19 @@ pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
     }
     match placed[..] {
         [] => return Err("the file has no triangles".to_owned()),
-        [(only, transform)] if transform == DAffine3::IDENTITY => return Ok(only.clone()),
+        [(only, transform, _)]
+            if transform == DAffine3::IDENTITY && only.mesh.deformation().is_empty() =>
+        {
+            return Ok(only.clone());
+        }
         _ => {}
     }
 
     let mut vertices = Vec::with_capacity(vertex_count);
-    let has_second_uvs = placed.iter().any(|(it, _)| !it.mesh.second_uvs().is_empty());
+    let has_second_uvs = placed.iter().any(|(it, ..)| !it.mesh.second_uvs().is_empty());
     let mut second_uvs = Vec::new();
     let mut runs: BTreeMap<Option<usize>, Vec<Run<'_>>> = BTreeMap::new();
-    for (ImportedMesh { mesh, materials }, transform) in placed {
+    for (ImportedMesh { mesh, materials }, transform, weights) in placed {
         let is_mirrored = transform.matrix3.determinant() < 0.0;
         for (Part { indices, .. }, &material) in mesh.parts().iter().zip(materials) {
             let triangles = &mesh.indices()[indices.start as usize..indices.end as usize];
@@ -47,9 +53,10 @@ pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
             [] if has_second_uvs => second_uvs.extend(mesh.vertices().iter().map(|it| it.uv)),
             own => second_uvs.extend(own),
         }
+        let morphed = morphed(mesh, &weights);
         match transform == DAffine3::IDENTITY {
-            true => vertices.extend(mesh.vertices()),
-            false => vertices.extend(moved(mesh.vertices(), transform, is_mirrored)),
+            true => vertices.extend(&*morphed),
+            false => vertices.extend(moved(&morphed, transform, is_mirrored)),
         }
     }
 
@@ -69,6 +76,19 @@ pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
         .and_then(|mesh| mesh.with_parts(parts))
         .map_err(|error| error.message)?;
     Ok(ImportedMesh { mesh, materials: runs.into_keys().collect() })
+}
+
+/// A mesh's vertices with its morph targets at these weights.
+fn morphed<'a>(mesh: &'a Mesh, weights: &[f32]) -> Cow<'a, [Vertex]> {
+    if weights.iter().all(|&weight| weight == 0.0) {
+        return mesh.vertices().into();
+    }
+    let morph = |(at, vertex): (usize, &Vertex)| {
+        let bound = [vertex.position, vertex.normal].map(Vec3::from);
+        let [position, normal] = mesh.deformation().apply(at, bound, &[], weights);
+        Vertex { position: position.into(), normal: unit(normal.as_dvec3()), ..*vertex }
+    };
+    mesh.vertices().iter().enumerate().map(morph).collect()
 }
 
 fn moved(

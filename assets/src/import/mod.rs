@@ -8,12 +8,14 @@ mod builder;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
+mod layout;
 mod material;
 mod merge;
 mod nuts;
 mod obj;
 mod parsed;
 mod polygon;
+mod rig;
 
 use std::sync::Arc;
 
@@ -22,7 +24,7 @@ use crate::path::extension;
 use crate::{
     AssetError, ErrorKind, Handle, Material, Mesh, Model, ModelNode, Part, Resource, Source,
 };
-pub(crate) use nuts::document;
+pub(crate) use nuts::scene;
 pub(crate) use parsed::ImportedModel;
 use parsed::{ImportedMesh, Node, item};
 
@@ -58,10 +60,7 @@ pub(crate) fn model(source: &mut Source<'_>) -> Result<Model, AssetError> {
     let node = |(index, node): (usize, &Node)| {
         let mesh = node.mesh.filter(|&at| import.meshes[at].is_some());
         Ok(ModelNode {
-            name: match node.name.trim() {
-                "" => format!("Node {index}"),
-                name => name.to_owned(),
-            },
+            name: node.name_at(index),
             parent: node.parent,
             position: node.transform.position,
             rotation: node.transform.rotation,
@@ -72,7 +71,8 @@ pub(crate) fn model(source: &mut Source<'_>) -> Result<Model, AssetError> {
             camera: node.camera,
         })
     };
-    Ok(Model { nodes: import.nodes.iter().enumerate().map(node).collect::<Result<_, _>>()? })
+    let nodes = import.nodes.iter().enumerate().map(node).collect::<Result<_, _>>()?;
+    Model::new(nodes).with_rig(import.rig.clone()).map_err(|message| source.error(message))
 }
 
 /// The whole file as one mesh, or the mesh that the path's fragment names.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
 use rustc_hash::FxHashSet;
+use scurry_animation::RigSource;
 
 use super::material::{ImageRef, ImportedMaterial, MapRole};
 use crate::limits::{MAX_MODEL_PIXELS, check_limit};
@@ -22,6 +23,7 @@ pub(crate) struct ImportedModel {
     pub materials: Vec<ImportedMaterial>,
     /// The bytes of each image, or why the file does not have them.
     pub images: Vec<Result<Arc<[u8]>, String>>,
+    pub rig: Option<RigSource>,
 }
 
 pub(crate) struct Node {
@@ -32,6 +34,19 @@ pub(crate) struct Node {
     pub hidden: bool,
     pub light: Option<ModelLight>,
     pub camera: Option<ModelCamera>,
+    /// The number by which the file's skins and clips name it.
+    pub id: Option<usize>,
+    /// Goes with `mesh`, if that moves to another node.
+    pub deformer: Option<Box<Deformer>>,
+}
+
+/// The skin and the morph targets of a node's mesh.
+pub(crate) struct Deformer {
+    /// The number by which the file's clips name the morph targets' node.
+    pub id: usize,
+    pub skin: Option<usize>,
+    /// Each target's name, and its weight at rest.
+    pub morphs: Vec<(String, f32)>,
 }
 
 impl Node {
@@ -42,7 +57,22 @@ impl Node {
         transform: NodeTransform,
         mesh: Option<usize>,
     ) -> Self {
-        Self { name, parent, transform, mesh, hidden: false, light: None, camera: None }
+        let (hidden, light, camera, id, deformer) = Default::default();
+        Self { name, parent, transform, mesh, hidden, light, camera, id, deformer }
+    }
+
+    /// Moves its mesh to a new node with no parent, which is returned.
+    pub fn part_with_skin(&mut self, transform: NodeTransform, hidden: bool) -> Self {
+        let node = Self::new(format!("{} Skin", self.name), None, transform, self.mesh.take());
+        Self { hidden, deformer: self.deformer.take(), ..node }
+    }
+
+    /// Its name, or else one made from its index.
+    pub fn name_at(&self, index: usize) -> String {
+        match self.name.trim() {
+            "" => format!("Node {index}"),
+            name => name.to_owned(),
+        }
     }
 }
 

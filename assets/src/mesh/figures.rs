@@ -63,6 +63,7 @@ impl Mesh {
             max,
             bytes: size_of_val(self.vertices())
                 + size_of_val(self.second_uvs())
+                + self.deformation().bytes()
                 + size_of_val(self.indices()),
         };
         let center = min.as_dvec3().midpoint(max.as_dvec3());

@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
+use scurry_animation::Deformation;
 
 pub use figures::Figures;
 pub(crate) use tangents::pack_tangent;
@@ -76,6 +77,7 @@ struct Geometry {
     vertices: Vec<Vertex>,
     /// Apart from the vertices, because few meshes have them.
     second_uvs: Vec<[f32; 2]>,
+    deformation: Deformation,
     indices: Vec<u32>,
     bounding_radius: f32,
     bounds: OnceLock<[Vec3; 2]>,
@@ -86,6 +88,7 @@ impl PartialEq for Geometry {
     fn eq(&self, other: &Self) -> bool {
         self.vertices == other.vertices
             && self.second_uvs == other.second_uvs
+            && self.deformation == other.deformation
             && self.indices == other.indices
     }
 }
@@ -109,21 +112,46 @@ impl Mesh {
 
     /// As [`new`](Self::new), with a second pair of texture coordinates for each vertex.
     pub fn with_second_uvs(
+        vertices: Vec<Vertex>,
+        second_uvs: Vec<[f32; 2]>,
+        indices: Vec<u32>,
+    ) -> Result<Self, AssetError> {
+        Self::with_deformation(vertices, second_uvs, Deformation::default(), indices)
+    }
+
+    /// As [`with_second_uvs`](Self::with_second_uvs), for a mesh with a skin or morph targets.
+    #[doc(hidden)]
+    pub fn with_deformation(
         mut vertices: Vec<Vertex>,
         mut second_uvs: Vec<[f32; 2]>,
+        mut deformation: Deformation,
         mut indices: Vec<u32>,
     ) -> Result<Self, AssetError> {
         check(&vertices, &indices).map_err(invalid)?;
         check_second_uvs(&second_uvs, vertices.len()).map_err(invalid)?;
+        deformation.check(vertices.len()).map_err(invalid)?;
         normals::fill_normals(&mut vertices, &indices);
-        tangents::fill_tangents(&mut vertices, &mut second_uvs, &mut indices);
+        let first_copy = vertices.len();
+        let originals = tangents::fill_tangents(&mut vertices, &mut indices);
+        let before =
+            if originals.is_empty() { Deformation::default() } else { deformation.clone() };
+        for (copy, original) in (first_copy..).zip(originals) {
+            second_uvs.extend(second_uvs.get(original).copied());
+            deformation.copy(copy, &before, original);
+        }
         check_size(vertices.len(), indices.len() / 3).map_err(invalid)?;
 
         let distance = |vertex: &Vertex| Vec3::from(vertex.position).as_dvec3().length_squared();
         let bounding_radius = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
         let parts = vec![Part { indices: 0..indices.len() as u32, material: None }];
-        let geometry =
-            Geometry { vertices, second_uvs, indices, bounding_radius, ..Geometry::default() };
+        let geometry = Geometry {
+            vertices,
+            second_uvs,
+            deformation,
+            indices,
+            bounding_radius,
+            ..Geometry::default()
+        };
         Ok(Self { geometry: Arc::new(geometry), parts })
     }
 
@@ -169,6 +197,12 @@ impl Mesh {
         &self.geometry.second_uvs
     }
 
+    /// How its vertices follow a skin and morph targets.
+    #[doc(hidden)]
+    pub fn deformation(&self) -> &Deformation {
+        &self.geometry.deformation
+    }
+
     /// Three indices into [`vertices`](Self::vertices) for each triangle.
     pub fn indices(&self) -> &[u32] {
         &self.geometry.indices
@@ -180,7 +214,7 @@ impl Mesh {
     }
 }
 
-fn invalid(message: String) -> AssetError {
+pub(crate) fn invalid(message: String) -> AssetError {
     AssetError::new(ErrorKind::Mesh, "", message)
 }
 

@@ -26,14 +26,11 @@ fn is_missing(vertex: &Vertex) -> bool {
 
 /// Generates the tangents that are zero. The normals must have a length of one.
 ///
-/// `second_uvs` is empty, or grows with `vertices`.
-pub(super) fn fill_tangents(
-    vertices: &mut Vec<Vertex>,
-    second_uvs: &mut Vec<[f32; 2]>,
-    indices: &mut [u32],
-) {
+/// Returns the original of each vertex that it has appended.
+pub(super) fn fill_tangents(vertices: &mut Vec<Vertex>, indices: &mut [u32]) -> Vec<usize> {
+    let mut originals = Vec::new();
     if !vertices.iter().any(is_missing) {
-        return;
+        return originals;
     }
     let tangents = corner_tangents(vertices, indices.as_chunks().0);
     // For each vertex: the sum of its tangents with their common sign, and its mirrored copy.
@@ -48,7 +45,7 @@ pub(super) fn fill_tangents(
         {
             *index = *copy.get_or_insert_with(|| {
                 vertices.push(vertex);
-                second_uvs.extend(second_uvs.get(*index as usize).copied());
+                originals.push(*index as usize);
                 vertices.len() as u32 - 1
             });
             sums.resize(vertices.len(), (Vec4::ZERO, None));
@@ -65,6 +62,7 @@ pub(super) fn fill_tangents(
         };
         vertex.tangent = pack_tangent(tangent, sum.w);
     }
+    originals
 }
 
 /// The tangent and sign of each corner. A triangle with no area, in space or in the texture, gets

@@ -2,11 +2,12 @@
 //! handle is a path.
 
 use glam::{Quat, Vec3};
+use scurry_animation::{Rig, RigSource};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::json::Document;
-use crate::saved::{mesh_of, parts_of};
+use crate::saved::{deformation_of, mesh_of, parts_of};
 use crate::scene::Table;
 use crate::vfs::{EntryKind, cast_to_vec, join, sections};
 use crate::{
@@ -62,23 +63,33 @@ pub(crate) fn read_scene(path: &str, bytes: &[u8]) -> Decoded<Scene> {
     Some(Ok(Table::into_scene(cast_to_vec(rows)?, names, cast_to_vec(vectors)?, templates)?))
 }
 
-/// A mesh has a fourth section only if it has a second set of texture coordinates.
+/// A mesh has its last two sections only if either has anything in it.
 pub(super) fn write_mesh(mesh: &Mesh) -> Vec<u8> {
     let all = [
         bytemuck::cast_slice(mesh.vertices()),
         bytemuck::cast_slice(mesh.indices()),
         &to_json(&parts_of(mesh))[..],
         bytemuck::cast_slice(mesh.second_uvs()),
+        &deformation_of(mesh)[..],
     ];
-    join(if mesh.second_uvs().is_empty() { &all[..3] } else { &all })
+    join(if all[3].is_empty() && all[4].is_empty() { &all[..3] } else { &all })
 }
 
 pub(crate) fn read_mesh(path: &str, bytes: &[u8]) -> Decoded<Mesh> {
-    let three = || sections(bytes).map(|[a, b, c]| [a, b, c, &[]]);
-    let [vertices, indices, parts, second_uvs] = sections(bytes).or_else(three)?;
+    let three = || sections(bytes).map(|[a, b, c]| [a, b, c, &[], &[]]);
+    let [vertices, indices, parts, second_uvs, deformation] = sections(bytes).or_else(three)?;
     let (vertices, indices) = (cast_to_vec(vertices)?, cast_to_vec(indices)?);
     let second_uvs = cast_to_vec(second_uvs)?;
-    Some(from_json(path, parts).and_then(|parts| mesh_of(vertices, second_uvs, indices, parts)))
+    let mesh = |parts| mesh_of(vertices, second_uvs, deformation, indices, parts);
+    Some(from_json(path, parts).and_then(mesh))
+}
+
+pub(super) fn write_rig(rig: &Rig) -> Vec<u8> {
+    postcard::to_allocvec(&rig.source()).expect("it is plain data")
+}
+
+pub(crate) fn read_rig(_: &str, bytes: &[u8]) -> Decoded<RigSource> {
+    postcard::from_bytes(bytes).ok().map(Ok)
 }
 
 pub(super) fn write_model(model: &Model) -> Vec<u8> {
@@ -102,7 +113,7 @@ pub(crate) fn read_model(path: &str, bytes: &[u8]) -> Decoded<Model> {
         Some(nodes.into_iter().map(|plain| (plain, NodeExtras::default())).collect())
     };
     let nodes: Vec<(PlainNode, NodeExtras)> = document.root().read().ok().or_else(version_1)?;
-    Some(Ok(Model { nodes: nodes.into_iter().enumerate().map(node).collect::<Option<_>>()? }))
+    Some(Ok(Model::new(nodes.into_iter().enumerate().map(node).collect::<Option<_>>()?)))
 }
 
 pub(crate) fn read_material(path: &str, bytes: &[u8]) -> Decoded<Material> {

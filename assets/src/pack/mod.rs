@@ -17,7 +17,7 @@ use crate::scene::Table;
 use crate::texture::{AlphaMipmaps, Content, DerivedTexture, compress};
 use crate::vfs::{Blob, EntryKind, Header, MAGIC, PACK_VERSION, Record, join};
 use crate::{
-    AlphaMode, AssetError, Assets, ErrorKind, FileKind, Handle, Material, Mesh, Texture,
+    AlphaMode, AssetError, Assets, ErrorKind, FileKind, Handle, Material, Mesh, Model, Texture,
     TextureFilter, TextureFormat,
 };
 
@@ -143,7 +143,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
             FileKind::Material => self.note_usages(&self.assets.load(path)?.get()),
             FileKind::Other if is_consumed() => return Ok(()),
             FileKind::Texture if self.add_compressed(path)? => return Ok(()),
-            FileKind::Shape | FileKind::Texture | FileKind::Other => {}
+            FileKind::Shape | FileKind::StateMachine | FileKind::Texture | FileKind::Other => {}
         }
         self.add(path, EntryKind::Bytes, &self.assets.bytes(path)?)
     }
@@ -151,9 +151,12 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     fn add_model(&mut self, path: &str) -> Result<(), AssetError> {
         // Held to keep the parsed file in memory, as `model` keeps the materials and textures.
         let handle: Handle<ImportedModel> = self.assets.load(path)?;
-        let (imported, model) = (handle.get(), self.assets.load(path)?);
+        let (imported, model) = (handle.get(), self.assets.load::<Model>(path)?);
         self.consumed.extend(handle.0.origin.lock().files.iter().flat_map(|list| list.to_vec()));
         self.add(path, EntryKind::Model, &blobs::write_model(&model.get()))?;
+        if let Some(rig) = model.get().rig() {
+            self.add(path, EntryKind::Rig, &blobs::write_rig(rig))?;
+        }
         // A file may be too large to be one mesh, or have nothing but nodes.
         if let Ok(whole) = self.assets.load::<Mesh>(path) {
             self.add(path, EntryKind::Mesh, &blobs::write_mesh(&whole.get()))?;

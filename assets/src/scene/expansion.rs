@@ -15,7 +15,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::overrides::Overrides;
-use super::{NutKey, Orphan, Prefabs, Scene, SceneNut, SceneNuts};
+use super::{Bones, NutKey, Orphan, Prefabs, Scene, SceneNut, SceneNuts};
 use crate::json::{Document, Node, Overlay};
 use crate::{AssetError, Assets, Shared};
 
@@ -260,12 +260,18 @@ impl<'a> Expansion<'a> {
     fn place(&mut self, nut: SceneNut<'a>, level: u32) -> Result<bool, AssetError> {
         self.layers.push((level, nut));
         (self.own, self.name) = (0, nut.name());
-        let mut overrides = Vec::new();
+        let (mut overrides, mut bones) = (Vec::new(), None);
         if nut.given(NutKey::Prefab).or(nut.given(NutKey::Overrides)).is_some() {
-            self.add_prefab_layers(&mut overrides)?;
+            bones = self.add_prefab_layers(&mut overrides)?;
         }
         if level > 0 && !self.add_override_layers(level, &mut overrides)? {
             return Ok(false);
+        }
+        if let Some(Bones { paths, scene }) = bones
+            && overrides.iter().any(|it| it.leads_through(paths))
+            && let Some((_, model)) = self.layers.last_mut()
+        {
+            *model = SceneNut::root(scene)?;
         }
 
         let mut lists = Vec::new();
@@ -284,7 +290,12 @@ impl<'a> Expansion<'a> {
     }
 
     /// Adds the root of the nut's prefab as a lower layer, then the root of that root's, and so on.
-    fn add_prefab_layers(&mut self, overrides: &mut Vec<Overrides<'a>>) -> Result<(), AssetError> {
+    /// Returns the bones of the last, if that is a model with some.
+    fn add_prefab_layers(
+        &mut self,
+        overrides: &mut Vec<Overrides<'a>>,
+    ) -> Result<Option<&'a Bones>, AssetError> {
+        let mut bones = None;
         while let Some(&(level, nut)) = self.layers.last() {
             let path = match (nut.get(NutKey::Prefab), nut.get(NutKey::Overrides)) {
                 (None, None) => break,
@@ -298,11 +309,13 @@ impl<'a> Expansion<'a> {
             let gather = || Prefabs::gather(self.assets, self.scene).map(Arc::new);
             let prefabs: &'a Prefabs =
                 self.prefabs.get_or_init(gather).as_ref().map_err(Clone::clone)?;
-            let root = self.root_of(prefabs.named_by(path)?)?;
+            let prefab = prefabs.named_by(path)?;
+            let root = self.root_of(prefab)?;
+            bones = prefab.bones.as_deref();
             self.name = self.name.or(root.name());
             self.layers.push((level + 1, root));
         }
-        Ok(())
+        Ok(bones)
     }
 
     /// Adds the outer files' overrides as upper layers. Each file knows the nut by its name in the

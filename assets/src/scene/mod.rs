@@ -11,6 +11,7 @@ mod table;
 use std::sync::Arc;
 
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
 pub use expansion::Expansion;
 pub use overrides::Orphan;
@@ -23,7 +24,7 @@ use crate::{AssetError, SCENE_VERSION, check_version};
 
 /// A tree of nuts as its .nut file describes it, ready to be instantiated any number of times.
 ///
-/// A model file also loads as a scene, with a nut for each of its nodes.
+/// A model file also loads as a scene, with a nut for each of its nodes but the bones.
 ///
 /// Loading a scene checks only that it is JSON. The resources that it names load with its nuts.
 #[derive(Clone, Debug)]
@@ -31,12 +32,28 @@ pub struct Scene {
     pub(crate) document: Arc<Document>,
     /// The nuts of a packed scene, whose document is then a list of templates.
     pub(crate) table: Option<Table>,
+    bones: Option<Arc<Bones>>,
+}
+
+/// A model with a nut for each of its bones too.
+#[derive(Debug)]
+struct Bones {
+    /// The paths at and below which its nuts are not those of the model without bones.
+    paths: FxHashSet<String>,
+    scene: Arc<Scene>,
+}
+
+impl Scene {
+    /// Gives a model the `full` scene that takes its place where an override uses one of `paths`.
+    pub(crate) fn with_bones(self, paths: FxHashSet<String>, full: Self) -> Self {
+        Self { bones: Some(Bones { paths, scene: full.into() }.into()), ..self }
+    }
 }
 
 #[doc(hidden)]
 impl From<Document> for Scene {
     fn from(document: Document) -> Self {
-        Self { document: document.into(), table: None }
+        Self { document: document.into(), table: None, bones: None }
     }
 }
 
@@ -65,8 +82,9 @@ macro_rules! keys {
                 match self { $(Self::$name => $text,)* }
             }
 
+            /// The key that a word spells, if any.
             #[inline]
-            fn of(word: &str) -> Option<Self> {
+            pub fn of(word: &str) -> Option<Self> {
                 match word {
                     $($text => Some(Self::$name),)*
                     _ => Self::ALL.iter().copied().find(|key| same_name(key.text(), word)),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Steps;
 use crate::AssetError;
@@ -57,6 +57,18 @@ impl<'a> Overrides<'a> {
             waiting.entry(step).or_default().push(Override { rest, ..entry });
         }
         Self { level, owner, waiting, steps: Steps::default(), passed: Vec::new() }
+    }
+
+    /// Whether any override's path is one of these, or leads on from one.
+    pub fn leads_through(&self, paths: &FxHashSet<String>) -> bool {
+        let longest = paths.iter().map(String::len).max().unwrap_or(0);
+        let mut all =
+            self.waiting.iter().flat_map(|(step, all)| all.iter().map(move |it| (step, it)));
+        all.any(|(step, Override { rest, .. })| {
+            let path = format!("{step}/{rest}/");
+            let ends = path.match_indices('/').map(|(end, _)| end);
+            ends.take_while(|&end| end <= longest).any(|end| paths.contains(&path[..end]))
+        })
     }
 
     /// Moves to the next child. Returns that child's override, and those for its descendants.

@@ -116,7 +116,7 @@ impl Table {
         }
         vectors.as_flattened().iter().all(|number| number.is_finite()).then_some(())?;
         let table = Self { rows, names, vectors, templates: known };
-        Some(Scene { document: templates.into(), table: Some(table) })
+        Some(Scene { document: templates.into(), table: Some(table), bones: None })
     }
 
     #[inline]

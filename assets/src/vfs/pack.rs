@@ -28,7 +28,7 @@ pub(crate) const MAGIC: [u8; 8] = *b"SCURRYPK";
 
 /// The version that this build writes and reads. Packs are rebuilt, and never converted. Version 2
 /// only adds to 1: a column of scenes for `"yawPitchRoll"`, a second set of texture coordinates,
-/// and the visibility, lights and cameras of a model's nodes.
+/// the visibility, lights and cameras of a model's nodes, and all that animation needs.
 pub(crate) const PACK_VERSION: u32 = 2;
 
 /// A pack up to this size is checksummed whole when opened. Every blob is also checked when read.
@@ -79,6 +79,8 @@ pub(crate) enum EntryKind {
     Model,
     Material,
     Texture,
+    /// A model's skeleton, skins and clips.
+    Rig,
 }
 
 /// An open pack.

@@ -33,6 +33,8 @@ pub enum FileKind {
     Material,
     /// A .shape file.
     Shape,
+    /// An .animator file.
+    StateMachine,
     /// OBJ, glTF or FBX.
     Model,
     /// An image.
@@ -48,6 +50,7 @@ impl FileKind {
             "nut" => Self::Scene,
             "mat" => Self::Material,
             "shape" => Self::Shape,
+            "animator" => Self::StateMachine,
             _ if is_image(path) => Self::Texture,
             _ if is_model(path) => Self::Model,
             _ => Self::Other,

@@ -110,18 +110,23 @@ impl<'a> Elements<'a> {
     }
 }
 
-/// The first element of the accessor of this `number`, which holds matrices.
-pub(super) fn first_matrix(
+/// The first `count` elements of the accessor of this `number`, which holds matrices. With no
+/// accessor, or no data in it, each is the identity.
+pub(super) fn matrices(
     root: &Root,
     buffers: &Buffers,
-    number: usize,
-) -> Result<DAffine3, String> {
-    let from = item(&root.accessors, number, "accessor")?;
-    let Some(view) = from.buffer_view else { return Ok(DAffine3::IDENTITY) };
-    let first = Elements::new(buffers.view(root, view)?, from.byte_offset, 1, Component::F32, 16)
-        .map_err(|message| format!("accessor {number}: {message}"))?;
-    let columns = std::array::from_fn(|lane| first.get(0, lane));
-    Ok(DAffine3::from_mat4(DMat4::from_cols_array(&columns)))
+    number: Option<usize>,
+    count: usize,
+) -> Result<Vec<DAffine3>, String> {
+    let from = number.map(|number| item(&root.accessors, number, "accessor")).transpose()?;
+    let Some((from, view)) = from.and_then(|from| Some((from, from.buffer_view?))) else {
+        return Ok(vec![DAffine3::IDENTITY; count]);
+    };
+    let list =
+        Elements::new(buffers.view(root, view)?, from.byte_offset, count, Component::F32, 16)
+            .map_err(|message| format!("accessor {}: {message}", number.unwrap_or_default()))?;
+    let matrix = |at| DMat4::from_cols_array(&std::array::from_fn(|lane| list.get(at, lane)));
+    Ok((0..count).map(matrix).map(DAffine3::from_mat4).collect())
 }
 
 pub(super) struct Accessor<'a> {

@@ -8,8 +8,10 @@
 //! and the JSON goes through [`crate::json`], so an error in it has a line.
 
 mod accessor;
+mod animations;
 mod attachments;
 mod buffers;
+mod deformers;
 #[cfg(feature = "draco")]
 mod draco;
 mod extensions;
@@ -25,6 +27,7 @@ mod skins;
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 
 use super::parsed::{ImportedModel, Node, NodeTransform, item};
+use super::rig::Animations;
 use crate::json::{self, Document};
 use crate::limits::{MAX_MATERIALS, MAX_NODES, check_limit};
 use crate::text::{decode_escaping, excerpt};
@@ -61,7 +64,10 @@ fn convert(
     buffers: &Buffers,
 ) -> Result<ImportedModel, String> {
     let (mut nodes, numbers) = nodes(root)?;
+    deformers::attach(source, root, &numbers, &mut nodes);
+    let mut animations = Animations::default();
     if !root.skins.is_empty() {
+        animations.skins = skins::read(source, root, buffers, &mut nodes);
         skins::place(root, buffers, &numbers, &mut nodes)?;
     }
     if root.nodes.iter().any(|node| node.extensions.instancing.is_some()) {
@@ -70,8 +76,13 @@ fn convert(
     let mut import = ImportedModel { nodes, ..ImportedModel::default() };
     let images = images::convert(source.path(), root, buffers, &mut import)?;
     let (materials, uv_sets) = materials::convert(source, root, &images)?;
-    let meshes = primitives::convert(root, buffers, &uv_sets)?;
-    Ok(ImportedModel { meshes, materials, ..import })
+    import.meshes = primitives::convert(source, root, buffers, &uv_sets)?;
+    import.materials = materials;
+    for (number, clip) in root.animations.iter().enumerate() {
+        animations.try_clip(source, number, |all| animations::read(root, buffers, clip, all));
+    }
+    animations.finish(source, &mut import);
+    Ok(import)
 }
 
 /// Checks the version, extensions and limits first, so that an error gives the true cause.
@@ -127,7 +138,7 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
         }
         stack.extend(node.children.iter().rev().map(|&child| (child, Some(nodes.len()))));
         let named = |message| format!("node {number}: {message}");
-        nodes.push(convert_node(root, node, parent).map_err(named)?);
+        nodes.push(Node { id: Some(number), ..convert_node(root, node, parent).map_err(named)? });
         numbers.push(number);
     }
     Ok((nodes, numbers))

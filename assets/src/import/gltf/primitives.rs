@@ -5,14 +5,15 @@ use glam::Vec4;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
+use super::deformers::Deformers;
 use super::materials::UvSets;
 use super::schema::{Primitive, Root};
-use crate::Vertex;
 use crate::color::{TABLES, to_byte};
 use crate::import::builder::{Builder, finite, unit};
 use crate::import::parsed::{ImportedMesh, item};
-use crate::limits::{MAX_VERTICES, check_limit};
+use crate::limits::{MAX_MORPH_DELTAS, MAX_VERTICES, check_limit};
 use crate::mesh::{check_size, pack_tangent};
+use crate::{Source, Vertex};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -23,6 +24,7 @@ const MAX_UNSTORED: usize = 4096;
 
 /// Converts each mesh of the file. A mesh without triangles gives `None`.
 pub(super) fn convert(
+    source: &mut Source<'_>,
     root: &Root,
     buffers: &Buffers,
     uv_sets: &[UvSets],
@@ -30,17 +32,26 @@ pub(super) fn convert(
     // Primitives are all opened and counted first, so that too many are refused before any is
     // built.
     let mut meshes = Vec::new();
-    let (mut triangles, mut sparse) = (0, 0);
+    let (mut triangles, mut sparse, mut deltas) = (0, 0, 0);
     for (number, mesh) in root.meshes.iter().enumerate() {
         let mut primitives = Vec::new();
         for from in &mesh.primitives {
             let opened = Triangles::open(root, buffers, uv_sets, from)
                 .map_err(|message| format!("mesh {number}: {message}"))?;
-            let Some(primitive) = opened else { continue };
+            let Some(mut primitive) = opened else { continue };
             triangles += primitive.triangles();
             sparse += primitive.accessors().map(Accessor::sparse_count).sum::<usize>();
             check_size(primitive.positions.count, triangles)?;
             check_limit(sparse, 8 * MAX_VERTICES, "sparse elements")?;
+            let deformers = Deformers::open(root, buffers, from, primitive.positions.count)
+                .and_then(|it| {
+                    deltas += it.targets() * primitive.most_vertices();
+                    check_limit(deltas, MAX_MORPH_DELTAS, "vertices in its morph targets")
+                        .map(|()| it)
+                });
+            let stays_rigid =
+                |cause| source.warn(source.hint(format!("mesh {number} stays rigid: {cause}")));
+            primitive.deformers = deformers.map_err(stays_rigid).unwrap_or_default();
             primitives.push(primitive);
         }
         primitives.sort_by_key(|primitive| primitive.material);
@@ -89,6 +100,7 @@ struct Triangles<'a> {
     uvs: Option<Accessor<'a>>,
     second_uvs: Option<Accessor<'a>>,
     colors: Option<Accessor<'a>>,
+    deformers: Deformers<'a>,
 }
 
 impl<'a> Triangles<'a> {
@@ -131,6 +143,7 @@ impl<'a> Triangles<'a> {
             // A damaged second set is left out, since it is often of no use to any map.
             second_uvs: attribute(&second, 2).unwrap_or(None),
             colors: attribute("COLOR_0", 3)?.map(Accessor::normalized),
+            deformers: Deformers::default(),
             positions,
         };
         let corners = primitive.corners();
@@ -158,6 +171,12 @@ impl<'a> Triangles<'a> {
         }
     }
 
+    /// An upper bound on the vertices that it gives.
+    fn most_vertices(&self) -> usize {
+        let shared = self.normals.as_ref().map_or(usize::MAX, |_| self.positions.count);
+        shared.min(3 * self.triangles())
+    }
+
     fn add_to(&self, builder: &mut Builder, remap: &mut VertexRemap) -> Result<(), String> {
         remap.reset(self.positions.count);
         for number in 0..self.triangles() {
@@ -179,15 +198,16 @@ impl<'a> Triangles<'a> {
                 continue;
             }
             let mut add = |element| self.add_vertex(builder, element);
-            let triangle = match (&self.normals, &self.second_uvs) {
-                (Some(_), _) => elements.map(|element| remap.get(element, || add(element))),
-                // Corners that share no vertex get flat normals.
-                (None, Some(_)) => elements.map(add),
-                (None, None) => {
-                    builder.polygon(&mut elements.map(|element| self.vertex(element)))?;
-                    continue;
-                }
-            };
+            let triangle =
+                match (&self.normals, self.second_uvs.is_some() || !self.deformers.is_empty()) {
+                    (Some(_), _) => elements.map(|element| remap.get(element, || add(element))),
+                    // Corners that share no vertex get flat normals.
+                    (None, true) => elements.map(add),
+                    (None, false) => {
+                        builder.polygon(&mut elements.map(|element| self.vertex(element)))?;
+                        continue;
+                    }
+                };
             builder.triangle(triangle)?;
         }
         builder.end_part(self.material);
@@ -196,10 +216,14 @@ impl<'a> Triangles<'a> {
 
     fn add_vertex(&self, builder: &mut Builder, element: usize) -> u32 {
         let vertex = self.vertex(element);
-        match &self.second_uvs {
+        let index = match &self.second_uvs {
             Some(uvs) => builder.vertex_with_second_uv(vertex, uv(uvs.vector(element))),
             None => builder.vertex(vertex),
+        };
+        if !self.deformers.is_empty() {
+            self.deformers.add(element, index as usize, &mut builder.deformation);
         }
+        index
     }
 
     fn vertex(&self, element: usize) -> Vertex {

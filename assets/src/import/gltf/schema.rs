@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::AlphaMode;
 
@@ -17,6 +18,19 @@ macro_rules! objects {
     )*};
 }
 
+/// A mesh's `"extras"`, which may be anything. Exporters put the names of morph targets there.
+#[derive(Default, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Extras {
+    Named {
+        #[serde(rename = "targetNames")]
+        names: Vec<String>,
+    },
+    #[default]
+    None,
+    Other(IgnoredAny),
+}
+
 objects! {
     Root {
         scene: Option<usize>,
@@ -24,6 +38,7 @@ objects! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
+        animations: Vec<Animation>,
         accessors: Vec<Accessor>,
         buffer_views: Vec<View>,
         buffers: Vec<Buffer>,
@@ -71,6 +86,7 @@ objects! {
         children: Vec<usize>,
         mesh: Option<usize>,
         skin: Option<usize>,
+        weights: Vec<f32>,
         matrix: Option<Box<[f64; 16]>>,
         translation: [f64; 3],
         rotation: [f64; 4],
@@ -98,6 +114,26 @@ objects! {
     Mesh {
         name: String,
         primitives: Vec<Primitive>,
+        weights: Vec<f32>,
+        extras: Extras,
+    }
+    Animation {
+        name: String,
+        channels: Vec<Channel>,
+        samplers: Vec<Keyframes>,
+    }
+    Channel {
+        sampler: usize,
+        target: ChannelTarget,
+    }
+    ChannelTarget {
+        node: Option<usize>,
+        path: String,
+    }
+    Keyframes {
+        input: usize,
+        output: usize,
+        interpolation: String,
     }
     Skin {
         joints: Vec<usize>,
@@ -108,6 +144,7 @@ objects! {
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
+        targets: Vec<BTreeMap<String, usize>>,
         #[cfg(feature = "draco")]
         extensions: PrimitiveExtensions,
     }

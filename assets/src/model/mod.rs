@@ -1,6 +1,11 @@
 //! A model file as a tree of nodes. Plain data, for any thread.
 
+mod posed;
+
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
+use scurry_animation::{Rig, RigSource};
 use serde::{Deserialize, Serialize};
 
 use crate::{Handle, Mesh};
@@ -8,7 +13,20 @@ use crate::{Handle, Mesh};
 /// A model file with its tree of nodes kept, so that each node can be moved by itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub(crate) nodes: Vec<ModelNode>,
+    nodes: Vec<ModelNode>,
+    rig: Option<Arc<Rig>>,
+}
+
+/// A clip of a [`Model`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ModelAnimation<'a> {
+    /// Its name in the file, or else its index.
+    pub name: &'a str,
+    /// Where it starts on the file's clock, in seconds. In a game, its time counts from there.
+    pub start: f32,
+    /// Its length in seconds.
+    pub duration: f32,
 }
 
 /// One node of a [`Model`].
@@ -82,6 +100,34 @@ pub struct ModelCamera {
 }
 
 impl Model {
+    pub(crate) fn new(nodes: Vec<ModelNode>) -> Self {
+        Self { nodes, rig: None }
+    }
+
+    pub(crate) fn with_rig(self, source: Option<RigSource>) -> Result<Self, String> {
+        let Some(source) = source else { return Ok(self) };
+        let nodes = source.joints.iter().map(|it| it.node);
+        if nodes
+            .chain(source.meshes.iter().map(|it| it.node))
+            .any(|at| at as usize >= self.nodes.len())
+        {
+            return Err("its skeleton does not fit its nodes".to_owned());
+        }
+        Ok(Self { rig: Some(Arc::new(Rig::new(source)?)), ..self })
+    }
+
+    /// Its skeleton, skins and clips, unless it has none of them.
+    #[doc(hidden)]
+    pub fn rig(&self) -> Option<&Arc<Rig>> {
+        self.rig.as_ref()
+    }
+
+    /// Its clips, in the order of the file.
+    pub fn animations(&self) -> impl Iterator<Item = ModelAnimation<'_>> {
+        let clips = self.rig.iter().flat_map(|rig| rig.clips());
+        clips.map(|it| ModelAnimation { name: &it.name, start: it.start, duration: it.duration })
+    }
+
     /// The nodes, depth first. Several may have no parent.
     pub fn nodes(&self) -> &[ModelNode] {
         &self.nodes

@@ -1,22 +1,26 @@
 //! Reads an FBX file through ufbx, which converts its units and axes, on the loading thread.
 
+mod animations;
+mod deformers;
+mod material;
+
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DQuat, DVec3};
 use rustc_hash::FxHashMap;
 use ufbx::{
     AllocatorOpts, CoordinateAxes, ErrorType, FileFormat, GeometryTransformHandling,
-    InheritModeHandling, LoadOpts, MaterialMap, Scene, SceneRoot, SpaceConversion, Transform,
-    WrapMode,
+    InheritModeHandling, LoadOpts, Scene, SceneRoot, SpaceConversion, Transform,
 };
 
+use self::material::convert_material;
 use super::builder::{Builder, finite, unit};
-use super::material::{ImageRef, ImportedMaterial, MapRole, set_v_up_tiling};
 use super::parsed::{ImportedMesh, ImportedModel, Node, NodeTransform};
-use crate::color::{to_byte, to_srgb};
+use super::rig::Animations;
+use crate::color::to_byte;
 use crate::limits::{MAX_MATERIALS, MAX_NODES, check_limit};
 use crate::mesh::check_size;
-use crate::{AlphaMode, AssetError, Material, Source, TextureWrap, Vertex};
+use crate::{AssetError, Source, Vertex};
 
 /// ufbx may take this much memory, and [`BYTES_PER_BYTE`] more for each byte of the file.
 const LEAST_MEMORY: u64 = 64 << 20;
@@ -26,23 +30,30 @@ const MAX_NODE_DEPTH: u32 = 1024;
 
 pub(super) fn import(source: &mut Source<'_>) -> Result<ImportedModel, AssetError> {
     let bytes = source.bytes()?;
-    parse(&bytes)
-        .and_then(|scene| convert(&scene, source.path()))
-        .map_err(|message| source.error(message))
+    let memory = (LEAST_MEMORY + BYTES_PER_BYTE * bytes.len() as u64).min(MOST_MEMORY);
+    let scene = parse(&bytes, memory).map_err(|message| source.error(message))?;
+    let mut import = convert(&scene, source.path()).map_err(|message| source.error(message))?;
+    let mut all = Animations::default();
+    all.skins = deformers::attach(source, &scene, &mut import.nodes);
+    for (number, stack) in scene.anim_stacks.into_iter().enumerate() {
+        all.try_clip(source, number, |all| animations::read(&scene, stack, memory, all));
+    }
+    all.finish(source, &mut import);
+    Ok(import)
 }
 
-fn parse(bytes: &[u8]) -> Result<SceneRoot, String> {
-    let memory = (LEAST_MEMORY + BYTES_PER_BYTE * bytes.len() as u64).min(MOST_MEMORY);
-    let allocator = || AllocatorOpts {
+fn allocator(memory: u64) -> AllocatorOpts {
+    AllocatorOpts {
         memory_limit: memory.try_into().unwrap_or(usize::MAX),
         ..AllocatorOpts::default()
-    };
+    }
+}
+
+fn parse(bytes: &[u8], memory: u64) -> Result<SceneRoot, String> {
     let options = LoadOpts {
-        temp_allocator: allocator(),
-        result_allocator: allocator(),
+        temp_allocator: allocator(memory),
+        result_allocator: allocator(memory),
         file_format: FileFormat::Fbx,
-        ignore_animation: true,
-        skip_skin_vertices: true,
         skip_mesh_parts: true,
         use_blender_pbr_material: true,
         generate_missing_normals: true,
@@ -117,7 +128,8 @@ fn convert(scene: &Scene, file: &str) -> Result<ImportedModel, String> {
         if !(node.is_root && is_identity && mesh.is_none()) {
             index = Some(import.nodes.len());
             let name = node.element.name.to_string();
-            import.nodes.push(Node::new(name, parent, transform, mesh));
+            let id = Some(node.element.typed_id as usize);
+            import.nodes.push(Node { id, ..Node::new(name, parent, transform, mesh) });
         }
         let first = stack.len();
         stack.extend(node.children.into_iter().map(|child| (child, index)));
@@ -133,13 +145,14 @@ fn convert_mesh(mesh: &ufbx::Mesh, builder: &mut Builder) -> Result<Option<Impor
     let mut faces: Vec<usize> = (0..mesh.faces.len()).filter(is_surface).collect();
     faces.sort_by_key(|&face| slot(face));
 
-    let mut corners = Vec::new();
+    let (mut corners, table) = (Vec::new(), deformers::deformation(mesh));
     for face in faces {
         let ufbx::Face { index_begin, num_indices } = mesh.faces[face];
-        let range = (index_begin as usize..).take(num_indices as usize);
+        let range = index_begin as usize..index_begin as usize + num_indices as usize;
+        let origins = mesh.vertex_indices.get(range.clone()).filter(|_| !table.is_empty());
         corners.clear();
         corners.extend(range.map(|corner| vertex(mesh, corner)));
-        builder.polygon(&mut corners)?;
+        builder.deformed_polygon(&mut corners, &table, origins.unwrap_or_default())?;
         builder.end_part(Some(slot(face)));
     }
     builder.finish()
@@ -167,92 +180,4 @@ fn vertex(mesh: &ufbx::Mesh, corner: usize) -> Vertex {
 
 fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> DVec3 {
     DVec3::new(x, y, z)
-}
-
-/// Converts a material. In FBX a texture replaces its property's value, so its factor is 1.
-fn convert_material(from: &ufbx::Material, file: &str, import: &ImportedModel) -> ImportedMaterial {
-    let pbr = &from.pbr;
-    let is_physical = from.features.pbr.enabled;
-    let plain = |map| value(map).filter(|_| texture(map).is_none());
-    let mapped = |map| texture(map).map(|_| Vec3::ONE).or(value(map));
-    let share = |map| mapped(map).map(|value| value.x.min(1.0));
-
-    let mut material = Material::default();
-    if let Some(color) = plain(&pbr.base_color) {
-        material.diffuse = (color * value(&pbr.base_factor).unwrap_or(Vec3::ONE).x).map(to_srgb);
-    }
-    if is_physical {
-        material.roughness = share(&pbr.roughness);
-        material.metalness = share(&pbr.metalness).unwrap_or(0.0);
-    } else {
-        material.specular = value(&from.fbx.specular_color).unwrap_or_default().map(to_srgb);
-        material.smoothness = share(&from.fbx.specular_factor).unwrap_or(1.0);
-        material.specularity = value(&from.fbx.specular_exponent).map_or(64.0, |n| n.x.max(1.0));
-    }
-    material.emissive = mapped(&pbr.emission_color).unwrap_or_default().map(to_srgb);
-    material.emissive_intensity = value(&pbr.emission_factor).unwrap_or(Vec3::ONE).x;
-
-    let transparency = plain(&from.fbx.transparency_factor).unwrap_or_default().x
-        * plain(&from.fbx.transparency_color).unwrap_or(Vec3::ONE).element_sum()
-        / 3.0;
-    // Exporters disagree on these properties, so an opacity of 0 is taken to mean opaque.
-    let opacity = plain(&pbr.opacity).map_or(1.0 - transparency, |value| value.x);
-    material.opacity = if opacity > 0.0 { opacity.min(1.0) } else { 1.0 };
-    let holes = [&pbr.opacity, &from.fbx.transparency_factor, &from.fbx.transparency_color];
-    if material.opacity < 1.0 {
-        material.alpha_mode = AlphaMode::Blend;
-    } else if holes.into_iter().any(|map| texture(map).is_some()) {
-        material.alpha_mode = AlphaMode::Mask;
-    }
-
-    let roles = [
-        (MapRole::Color, &pbr.base_color),
-        (MapRole::Emissive, &pbr.emission_color),
-        (MapRole::Bump, &from.fbx.bump),
-        (MapRole::Bump, &pbr.normal_map),
-        (MapRole::Roughness, &pbr.roughness),
-        (MapRole::Metalness, &pbr.metalness),
-        (MapRole::Occlusion, &pbr.ambient_occlusion),
-        (MapRole::Height, &pbr.displacement_map),
-    ];
-    let mut maps = Vec::new();
-    for (role, map) in roles {
-        let is_read = is_physical || !matches!(role, MapRole::Roughness | MapRole::Metalness);
-        let Some(texture) = texture(map).filter(|_| is_read) else { continue };
-        if maps.is_empty() {
-            apply_tiling(&mut material, texture);
-        }
-        let number = texture.file_index as usize;
-        let names = [&texture.relative_filename, &texture.absolute_filename].into_iter();
-        let names = names.filter(|name| !name.is_empty()).map(ToString::to_string);
-        maps.push(match import.images.get(number) {
-            Some(Ok(_)) => (role, ImageRef::Embedded(number)),
-            _ => (role, ImageRef::named(file, names.collect())),
-        });
-    }
-    ImportedMaterial { material, maps }
-}
-
-/// Gives `material` the tiling of `texture`.
-fn apply_tiling(material: &mut Material, texture: &ufbx::Texture) {
-    let scale = vector(texture.uv_transform.scale).truncate().as_vec2();
-    let shift = vector(texture.uv_transform.translation).truncate().as_vec2();
-    if texture.has_uv_transform {
-        set_v_up_tiling(material, scale, shift);
-    }
-    if texture.wrap_u == WrapMode::Clamp && texture.wrap_v == WrapMode::Clamp {
-        material.texture_wrap = TextureWrap::Clamp;
-    }
-}
-
-fn value(map: &MaterialMap) -> Option<Vec3> {
-    let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
-    let value = DVec3::new(x, y, z).as_vec3();
-    (map.has_value && value.is_finite()).then(|| value.max(Vec3::ZERO))
-}
-
-/// The first image behind a property, through any layers.
-fn texture(map: &MaterialMap) -> Option<&ufbx::Texture> {
-    let texture = map.texture.as_deref().filter(|_| map.texture_enabled)?;
-    texture.file_textures.into_iter().find(|layer| layer.has_file)
 }
