@@ -52,7 +52,7 @@ pub use image::Image;
 pub use light::{Light, LightKind};
 pub use look::{Billboard, Look};
 pub use overlay::{DebugDraw, Overlay, OverlayVertex};
-pub use packet::{Colliders, Packet};
+pub use packet::{Colliders, Packet, PosedObject};
 pub use particles::{Curve, Emission, Emitter, EmitterShape, ParticleBlend, ParticleStyle};
 pub use renderer::Renderer;
 pub use resource::{BatchId, MaterialId, MeshId, MeshSource};

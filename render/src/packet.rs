@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use scurry_assets::Texture;
 use scurry_module::{Collider, Solid, Touch};
 
@@ -39,6 +39,11 @@ pub struct Packet {
     pub(crate) looks: Scratch<Instance>,
     /// The objects of this frame alone. One's slot is its index here, plus [`TRANSIENT`].
     pub(crate) transients: Scratch<Transient>,
+    /// The objects that are deformed in this frame, by ascending slot, and the rows of their poses.
+    pub(crate) posed: Vec<PosedObject>,
+    pub(crate) poses: Scratch<Vec4>,
+    /// The size to which the main picture is stretched, if that is not its view's.
+    pub stretched_size: Option<[u32; 2]>,
     pub(crate) lights: Vec<Light>,
     /// Positions and clip rectangles are fractions of the picture's size.
     pub(crate) overlays: OverlayList<TextureId>,
@@ -159,6 +164,21 @@ pub(crate) struct Transient {
     pub look: LookRow,
 }
 
+/// An object whose mesh follows a pose. Objects may share rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PosedObject {
+    /// The object's slot.
+    pub slot: u32,
+    /// The first row of its skin matrices, which are three rows each.
+    pub first_matrix_row: u32,
+    /// The number of those matrices.
+    pub matrices: u32,
+    /// The first row of its morph targets' weights, which are four to a row.
+    pub first_weight_row: u32,
+    /// The number of those weights.
+    pub weights: u32,
+}
+
 /// One instanced draw call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Draw {
@@ -176,6 +196,14 @@ impl Packet {
     /// Adds a line to the debug lines already recorded.
     pub fn add_line(&mut self, ends: [Vec3; 2], color: Vec3) {
         self.lines.extend(LineVertex::pair(ends, color));
+    }
+
+    /// Deforms objects in a frame that has been recorded. They must be in order of their slots.
+    /// Returns the rows of their poses, all of which the caller must write.
+    pub fn pose(&mut self, objects: &[PosedObject], rows: usize) -> &mut [Vec4] {
+        self.posed.clear();
+        self.posed.extend_from_slice(objects);
+        self.poses.rewrite(rows)
     }
 
     /// Moves the instances of all other views to the main one.

@@ -46,6 +46,8 @@ pub struct Renderer {
 struct Description {
     name: String,
     is_accelerated: bool,
+    stretches: bool,
+    has_window: bool,
     wants_colliders: bool,
 }
 
@@ -109,6 +111,16 @@ impl Renderer {
     /// Whether the backend draws on a GPU, as opposed to in software or not at all.
     pub fn is_accelerated(&self) -> bool {
         self.description.is_accelerated
+    }
+
+    /// Whether [`Packet::stretched_size`] may be set.
+    pub fn stretches(&self) -> bool {
+        self.description.stretches
+    }
+
+    /// Whether it draws to a window with no GPU, and so needs few pixels to keep up.
+    pub fn is_slow(&self) -> bool {
+        self.description.has_window && !self.is_accelerated()
     }
 
     /// Whether [`Packet::colliders`] is to be filled.
@@ -273,6 +285,8 @@ impl Link {
             let _ = describe.send(Description {
                 name: backend.description(),
                 is_accelerated: backend.is_accelerated(),
+                stretches: backend.stretches(),
+                has_window: backend.has_window(),
                 wants_colliders: backend.wants_colliders(),
             });
             serve(&mut *backend, &queue, &send_drawn, &send_reply)

@@ -1,5 +1,6 @@
 //! Handles to a frontend's resources. A removed handle's index is reused.
 
+use scurry_animation::Deformation;
 use scurry_assets::{Mesh, Part, Texture, Vertex};
 
 /// A mesh of a [`Frontend`](crate::Frontend).
@@ -49,6 +50,11 @@ pub trait MeshSource: Send + Sync {
         &[]
     }
 
+    /// How the vertices follow a pose, if any does.
+    fn deformation(&self) -> Option<&Deformation> {
+        None
+    }
+
     /// Three to a triangle. For a triangle `(a, b, c)`, `(b - a).cross(c - a)` points outward.
     fn indices(&self) -> &[u32];
 
@@ -70,6 +76,10 @@ impl MeshSource for Mesh {
         self.second_uvs()
     }
 
+    fn deformation(&self) -> Option<&Deformation> {
+        Some(self.deformation()).filter(|it| !it.is_empty())
+    }
+
     fn indices(&self) -> &[u32] {
         self.indices()
     }
@@ -83,11 +93,12 @@ impl MeshSource for Mesh {
     }
 }
 
-/// The length of a mesh's bytes: its vertices, then its indices, then its second UVs.
+/// The length of a mesh's bytes: its vertices, then its indices, then all the rest.
 pub(crate) fn byte_len(source: &dyn MeshSource) -> usize {
     size_of_val(source.vertices())
         + size_of_val(source.indices())
         + size_of_val(source.second_uvs())
+        + source.deformation().map_or(0, Deformation::bytes)
 }
 
 /// The number of mip levels of a texture of this size, down to 1 x 1.

@@ -54,6 +54,16 @@ pub(crate) trait Backend {
         false
     }
 
+    /// Whether the backend heeds [`Packet::stretched_size`].
+    fn stretches(&self) -> bool {
+        false
+    }
+
+    /// Whether its frames go to a window, where their rate matters more than their detail.
+    fn has_window(&self) -> bool {
+        false
+    }
+
     /// Whether the backend reads [`Packet::colliders`].
     fn wants_colliders(&self) -> bool {
         false

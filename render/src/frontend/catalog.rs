@@ -123,6 +123,15 @@ impl Catalog {
         &self.resized
     }
 
+    /// Sets a batch's bounding radius, which is never below its mesh's own.
+    pub fn set_radius(&mut self, batch: BatchId, radius: f32) {
+        let mesh = self.meshes.get(self.batches[batch.index()].mesh.index());
+        let radius = radius.max(mesh.map_or(0.0, |it| it.source.bounding_radius()));
+        if std::mem::replace(&mut self.radii[batch.index()], radius) != radius {
+            self.resized.insert(self.resized.partition_point(|&it| it < batch), batch);
+        }
+    }
+
     pub fn configure(&mut self, settings: Arc<Settings>) {
         self.queue.push(Command::Configure(settings.clone()));
         if let Some(sky) = &settings.sky {

@@ -15,6 +15,7 @@ mod leaf;
 mod looks;
 mod objects;
 mod page;
+mod poses;
 mod programs;
 mod shadows;
 mod sort;
@@ -37,6 +38,7 @@ use self::catalog::Catalog;
 use self::emitters::Emitters;
 use self::looks::Looks;
 use self::objects::Objects;
+use self::poses::Poses;
 use self::shadows::ShadowPlanner;
 use self::sort::{Sorter, VisibleObject};
 use self::views::{Recording, ViewKind};
@@ -56,6 +58,7 @@ pub struct Frontend {
     catalog: Catalog,
     objects: Objects,
     looks: Looks,
+    poses: Poses,
     emitters: Emitters,
     visible: Scratch<VisibleObject>,
     sorter: Sorter,
@@ -170,6 +173,18 @@ impl Frontend {
         self.looks.set(slot, look);
     }
 
+    /// Lists the slots that a pose may deform in the next frame, each with a bounding radius that
+    /// holds whatever that pose is.
+    pub fn expect_poses(&mut self, objects: impl Iterator<Item = (u32, f32)>) {
+        self.poses.expect(objects, &self.objects, &mut self.catalog);
+    }
+
+    /// For each of the [expected](Self::expect_poses) slots, whether any view of the frame that has
+    /// been recorded draws it. Only those need [a pose](Packet::pose).
+    pub fn seen_poses(&self) -> &[bool] {
+        self.poses.seen()
+    }
+
     /// Describes an emitter for the next frame. One whose `key` a frame goes without is removed,
     /// with its particles.
     pub fn set_emitter(&mut self, key: u64, emitter: &Emitter, texture: Option<&Handle<Texture>>) {
@@ -265,6 +280,7 @@ impl Frontend {
     ) -> RecordStats {
         zone!("record");
         self.frames += 1;
+        packet.pose(&[], 0);
         packet.lights.clear();
         packet.lights.extend_from_slice(lights);
         packet.main.view = view.clamped();

@@ -83,6 +83,18 @@ impl Objects {
         former
     }
 
+    #[inline]
+    pub fn batch(&self, slot: u32) -> Option<BatchId> {
+        self.entries.get(slot as usize / PAGE)?.page.as_ref()?.batch(slot as usize % PAGE)
+    }
+
+    /// Whether the latest cull found a slot's object visible.
+    #[inline]
+    pub fn is_visible(&self, slot: u32) -> bool {
+        let entry = self.entries.get(slot as usize / PAGE).filter(|it| it.counts.visible > 0);
+        entry.and_then(|it| it.page.as_ref()).is_some_and(|it| it.is_visible(slot as usize % PAGE))
+    }
+
     /// Marks every transform as missing from the backend.
     pub fn make_stale(&mut self) {
         for entry in &mut self.entries {

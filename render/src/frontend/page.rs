@@ -116,6 +116,16 @@ impl Page {
         former
     }
 
+    #[inline]
+    pub fn batch(&self, index: usize) -> Option<BatchId> {
+        (self.words[index / 64].members >> (index % 64) & 1 != 0).then_some(self.batches[index])
+    }
+
+    #[inline]
+    pub fn is_visible(&self, index: usize) -> bool {
+        self.words[index / 64].visible >> (index % 64) & 1 != 0
+    }
+
     /// Marks every transform as missing from the backend.
     pub fn make_stale(&mut self) {
         for word in &mut self.words {

@@ -110,6 +110,7 @@ impl Frontend {
             true => self.objects.cull(pool, source, &cull),
             false => self.objects.cull_again(pool, source, &cull),
         }
+        self.poses.note_visible(&self.objects);
         self.objects.gather(pool, source, &self.looks, &mut self.visible, &mut culled.instances);
         self.emitters.gather_meshes(&cull, &mut self.visible);
         let distance: &dyn Fn(u32, Vec3) -> f32 = &|slot, point| {

@@ -21,11 +21,13 @@ pub(super) struct PassChain {
     passes: Vec<GpuPass>,
     particles: GpuPass,
     inset: GpuPass,
+    stretch: GpuPass,
     /// Ping-pong colour targets, in HDR and in the output's format.
     hdr: [Target; 2],
     ldr: [Target; 2],
-    /// The intermediate target of render-to-texture cameras, and that of insets.
+    /// The intermediate target of render-to-texture cameras, of a stretched view, and of insets.
     camera_target: Target,
+    small_target: Target,
     inset_target: Target,
     arena: UniformArena,
     groups: BindGroupCache,
@@ -55,6 +57,7 @@ enum Step {
     Pass(usize),
     Particles,
     Inset,
+    Stretch,
 }
 
 /// Whether the colour buffer is still HDR after the pass at this index.
@@ -89,18 +92,22 @@ impl PassChain {
         let (list, features) = (&settings.passes, PassFeatures::of(settings));
         let setup = Setup { gpu, shared, list: features, name: "ending", format: output };
         let mut reusable = Vec::new();
-        let (final_passes, particles, inset) = match former.filter(|it| it.features == features) {
-            Some(Self { list, mut passes, particles, inset, .. }) => {
+        let (final_passes, particles, inset, stretch) = match former
+            .filter(|it| it.features == features)
+        {
+            Some(Self { list, mut passes, particles, inset, stretch, .. }) => {
                 let built = passes.drain(..list.len()).enumerate();
                 reusable
                     .extend(built.map(|(at, it)| (list[at].clone(), outputs_hdr(&list, at), it)));
-                (passes, particles, inset)
+                (passes, particles, inset, stretch)
             }
             None => {
                 let format = if features.is_linear { HDR } else { output };
                 let particles =
                     passes::particles::build(&Setup { name: "particles", format, ..setup });
-                (passes::build_final_passes(&setup), particles, passes::inset::build(&setup))
+                let (inset, stretch) =
+                    (passes::inset::build(&setup), passes::stretch::build(&setup));
+                (passes::build_final_passes(&setup), particles, inset, stretch)
             }
         };
         let build = |(at, pass)| {
@@ -117,6 +124,8 @@ impl PassChain {
             passes: list.iter().enumerate().map(build).chain(final_passes).collect(),
             particles,
             inset,
+            stretch,
+            small_target: Target::new(output),
             inset_target: Target::new(output),
             hdr: [HDR; 2].map(Target::new),
             ldr: [output; 2].map(Target::new),
@@ -177,9 +186,16 @@ impl PassChain {
                 let (from, to) = (picture.texture().as_image_copy(), target.as_image_copy());
                 encoder.copy_texture_to_texture(from, to, target.size());
             }
-            match scene.overlays_only {
-                true => clear(output, encoder),
-                false => self.draw_with_extras(main, encoder),
+            match gpu.drawable(scene.main.view.size).filter(|_| scene.main.view.size != scene.size)
+            {
+                _ if scene.overlays_only => clear(output, encoder),
+                None => self.draw_with_extras(main, encoder),
+                Some(size) => {
+                    let picture = self.small_target.sized(gpu, size).clone();
+                    self.draw_with_extras(ViewContext { output: &picture, ..main }, encoder);
+                    let mut drawn = PassResources { picture, ..shared.empty.clone() };
+                    self.run(Step::Stretch, main, &mut drawn, encoder);
+                }
             }
             self.run(Step::Pass(overlay), main, &mut shared.empty.clone(), encoder);
             self.fresh = false;
@@ -247,6 +263,7 @@ impl PassChain {
             Step::Pass(at) => (at, &mut self.passes[at]),
             Step::Particles => (last_lit, &mut self.particles),
             Step::Inset => (self.list.len(), &mut self.inset),
+            Step::Stretch => (self.list.len(), &mut self.stretch),
         };
         self.timer.owner = dt.map(|_| at);
         pass(&mut Frame {

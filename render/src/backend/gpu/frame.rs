@@ -211,6 +211,9 @@ impl Frame<'_> {
             self.scene.transforms.binding(),
             self.scene.looks.binding(),
             self.scene.transients.as_entire_binding(),
+            self.scene.poses.by_slot.binding(),
+            self.scene.poses.rows.as_entire_binding(),
+            self.scene.meshes.deformations.records.as_entire_binding(),
         ];
         self.groups.get(self.gpu, &self.shared.view_layout, (0..).zip(resources))
     }

@@ -9,7 +9,7 @@ use super::device::try_build;
 use super::draw_list::{DrawList, DrawState};
 use super::frame::Frame;
 use super::materials::Material;
-use super::mesh_pages::UV_BYTES;
+use super::mesh_pages::EXTRAS_BYTES;
 use super::pipeline_compiler::{PipelineCompiler, Pipelines};
 use super::setup::{SHADING, SURFACE, Setup, compose, module};
 use super::target::DEPTH;
@@ -19,10 +19,11 @@ use crate::program::HOOKS;
 
 /// The WGSL that draws meshes, with a material's custom source first. Every mode uses the same
 /// sources, so validating a game's shader once covers all modes.
-pub(super) fn sources(custom: &str) -> [&str; 9] {
+pub(super) fn sources(custom: &str) -> [&str; 10] {
     [
         custom,
         include_str!("wgsl/object.wgsl"),
+        include_str!("wgsl/deformation.wgsl"),
         include_str!("wgsl/mesh.wgsl"),
         include_str!("wgsl/material.wgsl"),
         include_str!("passes/forward.wgsl"),
@@ -199,9 +200,9 @@ impl Desc {
                         attributes: &wgpu::vertex_attr_array![5 => Uint32],
                     }),
                     Some(wgpu::VertexBufferLayout {
-                        array_stride: UV_BYTES,
+                        array_stride: EXTRAS_BYTES,
                         step_mode: wgpu::VertexStepMode::Vertex,
-                        attributes: &wgpu::vertex_attr_array![6 => Float32x2],
+                        attributes: &wgpu::vertex_attr_array![6 => Float32x2, 8 => Uint32],
                     }),
                     // One word for a whole page of meshes.
                     Some(wgpu::VertexBufferLayout {

@@ -4,22 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use offset_allocator::Allocation;
 use scurry_assets::Part;
 
+use super::deformations::Deformations;
 use super::device::Gpu;
-use super::mesh_pages::{MeshPages, Span};
+use super::mesh_pages::{Extras, MeshPages, Span};
 use crate::resource::byte_len;
 use crate::{MeshId, MeshSource};
 
 /// A mesh that can be drawn. Its index ranges count from the start of its page.
 pub(super) struct Mesh {
     pub span: Span,
+    records: Option<Allocation>,
     indices: Range<u32>,
     parts: Box<[Range<u32>]>,
 }
 
 impl Mesh {
-    fn new(source: &dyn MeshSource, span: Span) -> Self {
+    fn new(source: &dyn MeshSource, span: Span, records: Option<Allocation>) -> Self {
         let offset = span.offset() + size_of_val(source.vertices()) as u64;
         let (first, len) =
             ((offset / size_of::<u32>() as u64) as u32, source.indices().len() as u32);
@@ -28,6 +31,7 @@ impl Mesh {
         };
         Self {
             span,
+            records,
             indices: first..first + len,
             parts: source.parts().iter().map(within).collect(),
         }
@@ -48,9 +52,9 @@ struct Upload {
     filled: usize,
 }
 
-#[derive(Default)]
 pub(super) struct Meshes {
     pub pages: MeshPages,
+    pub deformations: Deformations,
     /// Every mesh, whether it can be drawn or not.
     ids: BTreeSet<MeshId>,
     /// Indexed by id.
@@ -60,6 +64,11 @@ pub(super) struct Meshes {
 }
 
 impl Meshes {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (pages, ids, drawn, uploads) = Default::default();
+        Self { pages, deformations: Deformations::new(gpu), ids, drawn, uploads }
+    }
+
     pub fn get(&self, id: MeshId) -> Option<&Mesh> {
         self.drawn.get(id.index())?.as_ref()
     }
@@ -91,9 +100,9 @@ impl Meshes {
         let Some(Upload { source, span, mut filled }) = self.uploads.remove(&id) else { return };
         let vertices = bytemuck::cast_slice(source.vertices());
         let indices = bytemuck::cast_slice(source.indices());
-        let second_uvs: &[u8] = bytemuck::cast_slice(source.second_uvs());
-        let len = vertices.len() + indices.len();
-        let allocate = || self.pages.allocate(gpu, len as u64, !second_uvs.is_empty());
+        let has_extras = !source.second_uvs().is_empty() || source.deformation().is_some();
+        let allocate =
+            || self.pages.allocate(gpu, (vertices.len() + indices.len()) as u64, has_extras);
         let span = span.unwrap_or_else(allocate);
         for (start, part) in [(0, vertices), (vertices.len(), indices)] {
             let stop = end.min(start + part.len());
@@ -102,17 +111,31 @@ impl Meshes {
                 filled = stop;
             }
         }
-        let stop = end.min(len + second_uvs.len());
-        if filled < stop {
-            let bytes = &second_uvs[filled - len..stop - len];
-            self.pages.write_second_uvs(gpu, &span, (filled - len) as u64, bytes);
-            filled = stop;
-        }
-        if filled == len + second_uvs.len() {
-            self.set_drawn(id, Some(Mesh::new(&*source, span)));
+        // The extras count toward the budget as well, but are written in one piece at the end.
+        if end >= byte_len(&*source) {
+            let records = has_extras.then(|| self.write_extras(gpu, &*source, &span)).flatten();
+            self.set_drawn(id, Some(Mesh::new(&*source, span, records)));
         } else {
             self.uploads.insert(id, Upload { source, span: Some(span), filled });
         }
+    }
+
+    fn write_extras(
+        &mut self,
+        gpu: &Gpu,
+        source: &dyn MeshSource,
+        span: &Span,
+    ) -> Option<Allocation> {
+        let (vertices, second_uvs) = (source.vertices(), source.second_uvs());
+        let added =
+            source.deformation().and_then(|it| self.deformations.add(gpu, it, vertices.len()));
+        let (records, places) = added.unzip();
+        let extras = vertices.iter().enumerate().map(|(at, vertex)| Extras {
+            second_uv: second_uvs.get(at).copied().unwrap_or(vertex.uv),
+            record: places.as_ref().map_or(0, |places| places[at]),
+        });
+        self.pages.write_extras(gpu, span, &Vec::from_iter(extras));
+        records
     }
 
     /// Finishes every upload, and tells whether there was any.
@@ -130,10 +153,6 @@ impl Meshes {
         self.set_drawn(id, None);
     }
 
-    pub fn clear(&mut self) {
-        *self = Self::default();
-    }
-
     fn cancel_upload(&mut self, id: MeshId) {
         if let Some(span) = self.uploads.remove(&id).and_then(|upload| upload.span) {
             self.pages.free(span);
@@ -144,6 +163,7 @@ impl Meshes {
         self.drawn.resize_with(self.drawn.len().max(id.index() + 1), || None);
         if let Some(former) = std::mem::replace(&mut self.drawn[id.index()], mesh) {
             self.pages.free(former.span);
+            former.records.into_iter().for_each(|records| self.deformations.free(records));
         }
     }
 }

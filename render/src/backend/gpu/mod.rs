@@ -9,6 +9,7 @@ mod buffer;
 mod chain;
 mod clusters;
 mod debug_draw;
+mod deformations;
 mod device;
 mod draw_list;
 mod frame;
@@ -142,6 +143,14 @@ impl Backend for GpuBackend {
         self.gpu.is_accelerated()
     }
 
+    fn stretches(&self) -> bool {
+        true
+    }
+
+    fn has_window(&self) -> bool {
+        self.window.is_some()
+    }
+
     fn prepare(&mut self, settings: Arc<Settings>) {
         self.scene.settings = settings;
         self.update_chain(true);
@@ -152,7 +161,7 @@ impl Backend for GpuBackend {
         self.update_chain(self.is_live);
         let Self { gpu, shared, scene, chain, picture, window, in_flight, .. } = self;
         let mut drawn = None;
-        if let (Some(size), Some(chain)) = (gpu.drawable(scene.main.view.size), chain) {
+        if let (Some(size), Some(chain)) = (gpu.drawable(scene.size), chain) {
             let mut draw = |picture: &wgpu::TextureView| {
                 chain.draw(gpu, shared, scene, picture, Some(packet.dt))
             };
@@ -171,7 +180,7 @@ impl Backend for GpuBackend {
 
     fn capture(&mut self) -> Result<Image, RenderError> {
         let Self { gpu, shared, scene, chain, picture, window, in_flight, .. } = self;
-        let size @ [width, height] = scene.main.view.size;
+        let size @ [width, height] = scene.size;
         let refuse =
             |cause| Err(RenderError::Capture(format!("a size of {width} x {height} {cause}")));
         let (Some(chain), Some(_)) = (chain, in_flight) else {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::buffer::GrowingBuffer;
 use super::debug_draw::GpuDebugDraw;
+use super::deformations::Poses;
 use super::device::Gpu;
 use super::draw_list::DrawResources;
 use super::materials::Materials;
@@ -25,11 +26,14 @@ pub(super) struct Scene {
     pub materials: Materials,
     pub transforms: SlotBuffer,
     pub looks: SlotBuffer,
+    pub poses: Poses,
     pub transients: GrowingBuffer,
     pub settings: Arc<Settings>,
     /// The textures of the settings' sky, if it has any.
     pub sky: Vec<TextureId>,
     pub main: GpuView,
+    /// The size of the output. The main view is stretched to it.
+    pub size: [u32; 2],
     /// Whether the main view draws only overlays.
     pub overlays_only: bool,
     pub cameras: RecycledVec<(TextureId, GpuView)>,
@@ -44,7 +48,9 @@ pub(super) struct Scene {
 impl Scene {
     pub fn new(gpu: &Gpu, shared: &Shared, format: wgpu::TextureFormat) -> Self {
         Self {
-            meshes: Meshes::default(),
+            meshes: Meshes::new(gpu),
+            poses: Poses::new(gpu),
+            size: [0; 2],
             textures: Textures::default(),
             materials: Materials::new(gpu, shared),
             transforms: SlotBuffer::new(gpu, "objects"),
@@ -66,7 +72,7 @@ impl Scene {
         for command in &packet.commands {
             match command {
                 Command::Reset => {
-                    self.meshes.clear();
+                    self.meshes = Meshes::new(gpu);
                     self.textures.clear();
                     self.materials.clear();
                 }
@@ -112,6 +118,8 @@ impl Scene {
         self.materials.bind_maps(gpu, shared, &mut self.textures);
         self.transforms.update(gpu, &packet.main.instances);
         self.looks.update(gpu, &packet.looks);
+        self.poses.update(gpu, packet);
+        self.size = packet.stretched_size.unwrap_or(packet.main.view.size);
         self.transients.write(gpu, 0, &packet.transients);
         self.debug_draw.update(gpu, packet);
         (self.overlays_only, self.insets_only) = (packet.overlays_only, packet.insets_only);
@@ -152,6 +160,8 @@ impl Scene {
                 + self.materials.bytes()
                 + self.transforms.bytes()
                 + self.looks.bytes()
+                + self.poses.bytes()
+                + self.meshes.deformations.records.size()
                 + self.transients.size()
                 + self.extras.iter().map(GpuView::bytes).sum::<u64>()
                 + self.debug_draw.bytes()

@@ -14,7 +14,7 @@ use crate::material::Sampling;
 pub(super) const SKY_BYTES: u64 = 48;
 
 pub(super) struct Shared {
-    /// Group 0, as in common.wgsl and object.wgsl.
+    /// Group 0, as in common.wgsl, object.wgsl and deformation.wgsl.
     pub view_layout: wgpu::BindGroupLayout,
     /// Group 1, as in shading.wgsl, shadows.wgsl and sky.wgsl.
     pub shading_layout: wgpu::BindGroupLayout,
@@ -80,6 +80,9 @@ impl Shared {
                 (3, Stages::VERTEX, storage),
                 (4, Stages::VERTEX, storage),
                 (5, Stages::VERTEX, storage),
+                (6, Stages::VERTEX, storage),
+                (7, Stages::VERTEX, storage),
+                (8, Stages::VERTEX, storage),
             ]),
             shading_layout: layout(&[
                 (0, pixels, storage),

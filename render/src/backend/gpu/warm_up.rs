@@ -33,7 +33,7 @@ pub(super) fn run(
     let packet = warm_up_packet(settings);
     let mut scene = Scene::new(gpu, shared, format);
     scene.apply(gpu, shared, &packet);
-    chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, scene.main.view.size), None);
+    chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, scene.size), None);
     chain.fresh = true;
     gpu.wait(None);
 }
@@ -47,6 +47,7 @@ fn warm_up_packet(settings: &Settings) -> Packet {
             Command::Upload(UploadId::Mesh(MESH), 0..usize::MAX),
         ],
         main: cubes(),
+        stretched_size: Some([9; 2]),
         ..Packet::default()
     };
     let plain = MaterialDesc::new(&Material::default(), NO_MAPS);

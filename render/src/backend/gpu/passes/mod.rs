@@ -18,6 +18,7 @@ mod overlay;
 pub(super) mod particles;
 mod shadows;
 mod skybox;
+pub(super) mod stretch;
 mod tone_mapping;
 mod transparent;
 

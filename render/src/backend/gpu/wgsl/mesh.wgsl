@@ -37,7 +37,8 @@ fn place_vertex(
     given: Vertex,
     @location(5) slot: u32,
     @location(6) second_uv: vec2f,
-    @location(7) has_second_uv: u32,
+    @location(7) has_extras: u32,
+    @location(8) record: u32,
 ) -> Fragment {
     var out: Fragment;
     let object = object_in_slot(slot);
@@ -53,17 +54,16 @@ fn place_vertex(
         out.tint = vec4f(working(out.tint.rgb), out.tint.a);
         out.flash = working(object.look.flash);
     }
-    let in = displace(given, placed);
+    let in = displace(vertex_in_pose(given, select(0u, record, has_extras != 0u), slot), placed);
     out.offset = mat3x3f(x, y, z) * in.position + (origin - frame.eye);
     out.clip = frame.clip_from_offset * vec4f(out.offset, 1.0);
-    // The inverse transpose times the determinant. It exists even when a scale is zero.
-    let cofactors = mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    let cofactors = cofactors_of(mat3x3f(x, y, z));
     out.handedness = select(1.0, -1.0, dot(x, cofactors[0]) < 0.0);
     out.normal = unit(cofactors * in.normal) * out.handedness;
     out.color = vec4f(working(in.color.rgb) * working(material.albedo), in.color.a * material.opacity);
     if MAPPED {
         out.uv = in.uv * material.uv_scale + material.uv_offset;
-        out.second_uv = select(in.uv, second_uv, has_second_uv != 0u);
+        out.second_uv = select(in.uv, second_uv, has_extras != 0u);
         out.tangent = vec4f(unit(mat3x3f(x, y, z) * in.tangent.xyz), in.tangent.w * out.handedness);
     }
     return out;
