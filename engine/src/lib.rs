@@ -54,6 +54,9 @@ pub use base::{
     StateHasher, Time, Transform, VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH, Window,
     WindowChange, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
 };
+pub use features::animation::{
+    Animated, Animation, AnimationEvent, AnimationFinished, Animator, Socket,
+};
 pub use features::physics::{CharacterNut, Contact, Filter, PhysicsNut, RayHit};
 pub use features::rendering::{
     Appearance, CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, ParticlesFinished,
@@ -62,11 +65,13 @@ pub use features::rendering::{
 pub use features::saves::{SaveAction, SaveInfo, SaveResult};
 pub use features::scenes::Subtree;
 pub use features::streaming::{Airlock, AirlockNut, AirlockState, Promise};
+pub use features::tweens::{Ease, Tween, TweenFinished, TweenValue, Tweening};
 pub use runtime::app::{App, Callbacks, Plugin};
 pub use runtime::engine::{Checkpoint, Engine};
 pub use runtime::folder::Folder;
 pub use runtime::project::Project;
 pub use runtime::report::Report;
+pub use scurry_animation::{Ik, LayerStyle, Motion, Playing, StateMachine};
 pub use scurry_render::{Billboard, Curve, EmitterShape, ParticleBlend};
 pub use world::{
     ChangeTracker, ChangedResources, Changes, Collision, Component, Context, Describe, Edit,
@@ -76,9 +81,10 @@ pub use world::{
 };
 
 pub use scurry_assets::{
-    AlphaMode, AssetError, Figures, Handle, Mapping, Mappings, Material, Mesh, Model, ModelCamera,
-    ModelLight, ModelLightKind, ModelNode, PackSummary, Part, Resource, Scene, Shader, Shape,
-    ShapePart, Source, Texture, TextureFilter, TextureFormat, TextureWrap, Uniforms, Vertex,
+    AlphaMode, AssetError, Figures, Handle, Mapping, Mappings, Material, Mesh, Model,
+    ModelAnimation, ModelCamera, ModelLight, ModelLightKind, ModelNode, PackSummary, Part,
+    Resource, Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat,
+    TextureWrap, Uniforms, Vertex,
 };
 pub use scurry_jobs::{Job, Priority};
 pub use scurry_profiling::{plot, zone};

@@ -12,6 +12,8 @@ pub enum Phase {
     Physics,
     /// `update` hooks and the tasks beside them.
     Update,
+    /// The clocks of animated models, and their sockets. Poses for drawing count as `Record`.
+    Animation,
     /// `late_update` hooks and the tasks beside them.
     LateUpdate,
     /// All sync points, with the hooks that they trigger.
@@ -24,10 +26,11 @@ pub enum Phase {
 
 impl Phase {
     /// Every phase, in the order of a frame.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::FixedUpdate,
         Self::Physics,
         Self::Update,
+        Self::Animation,
         Self::LateUpdate,
         Self::Sync,
         Self::Record,
@@ -40,6 +43,7 @@ impl Phase {
             Self::FixedUpdate => "fixed_update",
             Self::Physics => "physics",
             Self::Update => "update",
+            Self::Animation => "animation",
             Self::LateUpdate => "late_update",
             Self::Sync => "sync",
             Self::Record => "record",

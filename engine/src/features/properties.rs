@@ -104,9 +104,9 @@ impl World {
         for (component, store) in self.stores(slot, true) {
             let Some(mut values) = store.save(slot).transpose()? else { continue };
             let newer = component.info.properties.iter().filter(|property| property.yields);
-            for Property { name, default, is_optional, .. } in newer.rev() {
+            for Property { name, default, group, .. } in newer.rev() {
                 // One value stays, so that the nut gets the component again when it is loaded.
-                let is_needless = *is_optional && values.len() > 1 && values[name] == *default;
+                let is_needless = group.is_some() && values.len() > 1 && values[name] == *default;
                 if is_needless || self.has_yielded(slot, name) {
                     values.shift_remove(name);
                 }
@@ -154,7 +154,7 @@ impl World {
         // A game's struct may be both a nut type and a component, which are stored separately.
         let is_part = move |component: &ComponentKind, index| {
             component.is_builtin && info.lineage.contains(&component.rust_type)
-                || *spatial && self.types.optional_component == Some(index)
+                || *spatial && self.types.optional_components.contains(&index)
         };
         all.filter(move |&((component, _), index)| is_part(component, index) == of_its_type)
             .map(|(pair, _)| pair)
@@ -167,7 +167,7 @@ impl World {
     }
 
     /// Finds a property by name, with the type or the component that declares it.
-    fn find_property<'t>(
+    pub(crate) fn find_property<'t>(
         &self,
         types: &'t Registry,
         nut: NutId,

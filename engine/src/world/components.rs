@@ -263,14 +263,25 @@ impl Components {
         store.downcast_mut()
     }
 
-    /// The store of a built-in component, which is always registered.
+    /// The store of a built-in type of nut.
     #[inline]
     pub fn of<C: Component + BuiltinNut>(&self) -> &Store<C> {
-        self.store().expect("a built-in component is registered")
+        self.builtin()
     }
 
     #[inline]
     pub fn of_mut<C: Component + BuiltinNut>(&mut self) -> &mut Store<C> {
+        self.builtin_mut()
+    }
+
+    /// The store of any component that the engine itself registers.
+    #[inline]
+    pub fn builtin<C: Component>(&self) -> &Store<C> {
+        self.store().expect("a built-in component is registered")
+    }
+
+    #[inline]
+    pub fn builtin_mut<C: Component>(&mut self) -> &mut Store<C> {
         self.store_mut().expect("a built-in component is registered")
     }
 

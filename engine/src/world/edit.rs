@@ -149,7 +149,7 @@ impl<N: ToNut> Edit<'_, N> {
 
     /// Runs a command that reads and changes only its target's values.
     #[inline]
-    fn run_on_target(self, command: impl Command) -> Self {
+    pub(crate) fn run_on_target(self, command: impl Command) -> Self {
         let is_new = matches!(self.nut.target(), Target::Spawned(_));
         self.run_within(if is_new { Reach::NoValues } else { Reach::World }, command)
     }

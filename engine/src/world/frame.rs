@@ -7,12 +7,18 @@
 
 use super::hooks::{Pass, TaskSlot};
 use super::state::SyncClock;
-use super::{HookPass, JobEvent, Stage, World};
-use crate::base::InputEvent;
+use super::{Component, HookPass, JobEvent, Stage, World};
+use crate::base::{InputEvent, NutId};
 use scurry_jobs::TaskGraph;
 use scurry_profiling::{Cost, Phase, Zone};
 
 impl World {
+    /// The first frame whose time counts for a timer that starts now. A frame's own time has passed
+    /// by the time that its hooks run.
+    pub(crate) fn next_whole_frame(&self) -> u64 {
+        self.time.frame().wrapping_add(self.sync_clock.is_within_frame().into())
+    }
+
     /// Plays a frame. These arguments are the only input that it takes from outside.
     pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], jobs: &[JobEvent]) {
         self.snapshot.time.begin_frame(real_dt);
@@ -59,6 +65,15 @@ impl World {
         if !self.private.jobs.is_reading_files() {
             self.report_asset_warnings();
         }
+    }
+
+    /// Calls `step` for each nut with a `C` whose time runs, in slot order.
+    pub(crate) fn each_running<C: Component>(&mut self, mut step: impl FnMut(&mut Self, NutId)) {
+        let mut nuts = std::mem::take(&mut self.scratch.ids);
+        let slots = self.components.builtin::<C>().iter().map(|(slot, _)| slot);
+        nuts.extend(slots.filter(|&slot| self.is_running(slot)).map(|slot| self.tree.id(slot)));
+        nuts.drain(..).for_each(|nut| step(self, nut));
+        self.scratch.ids = nuts;
     }
 
     /// Counts the time that `work` takes toward a phase.

@@ -10,7 +10,7 @@ use crate::base::{Error, ErrorKind, NutId, StateHasher};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::mem::take;
 use std::sync::Arc;
 
@@ -36,6 +36,15 @@ pub(crate) struct SavedMessage {
     #[serde(rename = "type")]
     name: String,
     value: Value,
+}
+
+/// A message as plain data, which a component can hold.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct StoredMessage {
+    #[serde(rename = "type")]
+    name: String,
+    /// As text, which passes through any file unchanged.
+    json: String,
 }
 
 impl MessageFormat {
@@ -94,20 +103,60 @@ impl World {
         saved.filter_map(|it| it.map_err(|warning| warnings.push(warning)).ok()).collect()
     }
 
+    /// Stores a message, whose type must be [registered](crate::App::message).
+    pub(crate) fn store_message<M: Any>(&self, message: &M) -> Result<StoredMessage, Error> {
+        let format = self.types.messages.iter().find(|it| it.rust_type == TypeId::of::<M>());
+        let format = format
+            .ok_or_else(|| Error::new(ErrorKind::Unregistered, &[&type_name::<M>(), &"message"]))?;
+        let value = (format.write)(message)
+            .map_err(|cause| Error::new(ErrorKind::Unwritable, &[&cause]))?;
+        Ok(StoredMessage { name: format.name.clone(), json: value.to_string() })
+    }
+
+    /// Whether a stored message is an `M` that passes a test.
+    pub(crate) fn is_stored<M: Any>(
+        &self,
+        stored: &StoredMessage,
+        test: impl Fn(&M) -> bool,
+    ) -> bool {
+        let message = self.read_stored(stored).ok();
+        message.as_ref().and_then(|it| it.payload()?.downcast_ref()).is_some_and(test)
+    }
+
+    pub(crate) fn send_stored(
+        &mut self,
+        target: NutId,
+        stored: &StoredMessage,
+    ) -> Result<(), Error> {
+        let message = self.read_stored(stored)?;
+        self.private.outbox.send(NutId::ROOT, Target::Nut(target), message);
+        Ok(())
+    }
+
+    fn read_stored(
+        &self,
+        StoredMessage { name, json }: &StoredMessage,
+    ) -> Result<Arc<dyn Message>, Error> {
+        self.read_message(name, serde_json::from_str(json).unwrap_or_default())
+    }
+
+    fn read_message(&self, name: &str, value: Value) -> Result<Arc<dyn Message>, Error> {
+        let format = self.types.messages.iter().find(|format| format.name == name);
+        let cause = match format.map(|it| self.services.assets.scope(|| (it.read)(value))) {
+            Some(Ok(message)) => return Ok(message),
+            Some(Err(cause)) => cause.to_string(),
+            None => "no message has that name".into(),
+        };
+        let text = format!("a waiting message \"{name}\" is dropped: {cause}");
+        Err(Error::new(ErrorKind::NotLoaded, &[&text]))
+    }
+
     pub(crate) fn load_messages(&mut self, messages: Vec<SavedMessage>) {
         for SavedMessage { source, target, name, value } in messages {
-            let format = self.types.messages.iter().find(|format| format.name == name);
-            let read = format.map(|it| self.services.assets.scope(|| (it.read)(value)));
-            let cause = match read {
-                Some(Ok(message)) => {
-                    self.private.held.push(HeldMessage { source, target, message });
-                    continue;
-                }
-                Some(Err(cause)) => cause.to_string(),
-                None => "no message has that name".into(),
-            };
-            let text = format!("a waiting message \"{name}\" is dropped: {cause}");
-            self.report(Error::new(ErrorKind::NotLoaded, &[&text]));
+            match self.read_message(&name, value) {
+                Ok(message) => self.private.held.push(HeldMessage { source, target, message }),
+                Err(error) => self.report(error),
+            }
         }
     }
 

@@ -52,7 +52,7 @@ pub(crate) use extensions::{AnyExtension, AnySettings, ExtensionCheckpoint, Sett
 pub use extensions::{Extension, Need, Scope, Stored};
 pub(crate) use feature::FeatureKind;
 pub use feature::{Feature, HookPass, Messages, TreeChanges};
-pub(crate) use held::{MessageFormat, SavedMessage};
+pub(crate) use held::{MessageFormat, SavedMessage, StoredMessage};
 pub use hooks::Task;
 pub(crate) use hooks::{Call, MessageQuota, Runner, Tasks, disable};
 pub(crate) use hot_reload::HotReload;

@@ -33,6 +33,14 @@ impl World {
         Some(&mut self.layers_mut(nut.slot).stack_mut::<T>()?.own)
     }
 
+    /// Sends a message to a nut and to its parent, which is where the code for a part often is.
+    pub(crate) fn announce<M: Clone + Send + Sync + 'static>(&mut self, nut: NutId, message: M) {
+        let parent = self.tree.parent(nut.slot).filter(|&slot| slot != NutId::ROOT.slot);
+        for listener in [nut].into_iter().chain(parent.map(|slot| self.tree.id(slot))) {
+            self.edit(listener).send(message.clone());
+        }
+    }
+
     pub(crate) fn rename(&mut self, nut: NutId, name: SmolStr) {
         if nut == NutId::ROOT {
             return self.report_at(nut, ErrorKind::RootIsFixed, &[]);
@@ -183,6 +191,6 @@ impl World {
     }
 }
 
-pub(super) fn short_name<T>() -> &'static str {
+pub(crate) fn short_name<T>() -> &'static str {
     type_name::<T>().rsplit("::").next().unwrap_or_default()
 }

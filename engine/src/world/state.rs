@@ -126,6 +126,10 @@ pub(crate) struct SyncClock {
 impl SyncClock {
     /// Sync points between frames are counted apart, so that they change no frame's random numbers.
     pub const BETWEEN_FRAMES: Self = Self { point: 1 << 32, round: 0 };
+
+    pub fn is_within_frame(self) -> bool {
+        self.point < Self::BETWEEN_FRAMES.point
+    }
 }
 
 impl World {

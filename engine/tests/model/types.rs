@@ -85,7 +85,7 @@ fn set(game: &mut Game, nut: NutId, name: &str, value: Value) -> Result<(), Erro
 fn a_type_lists_its_properties_with_kinds_defaults_ranges_and_help() {
     let game = Game::new(turrets());
     let turret = info(&game, "Turret");
-    let own = turret.properties().iter().filter(|it| !it.is_appearance());
+    let own = turret.properties().iter().filter(|it| it.group().is_none());
     let found: Vec<_> = own.map(|p| (p.name.as_str(), p.kind, p.default.clone())).collect();
     let wanted = [
         ("position", Kind::Vec3, json!([0.0, 0.0, 0.0])),

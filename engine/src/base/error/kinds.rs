@@ -103,6 +103,9 @@ kinds! {
     NoSuchNut = 32, Error, "{0} is gone";
     BadBinding = 32, Error, "the action \"{0}\" cannot be bound so: {1}";
     BadSetting = 32, Error, "refused {0} that is not {1}";
+    BadRequest = 32, Error, "refused {0}: {1}";
+    NotAnimated = 32, Error, "is no model with a skeleton or clips, and nor is any of its children";
+    NotInModel = 33, Error, "its model has no {0}{1}";
     UnknownAction = 33, Error, "there is no action \"{0}\"{1}";
     Unregistered = 33, Error, "{0} is not registered. Name it in `App::{1}`";
     NoReceiver = 33, Error, "no type receives {0}. Call `receives` in the type's `describe`";

@@ -80,7 +80,7 @@ impl NutRef<'_> {
 
 impl Snapshot {
     pub(super) fn appearances(&self) -> &crate::base::Sparse<Appearance> {
-        self.components.store().expect("a built-in component is registered")
+        self.components.builtin::<Appearance>()
     }
 }
 

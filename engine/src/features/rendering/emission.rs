@@ -4,7 +4,7 @@
 //! whether or not anything is drawn.
 
 use super::ParticlesNut;
-use crate::base::{Flag, NutId};
+use crate::base::NutId;
 use crate::world::{Component, Edit, ToNut, World};
 use scurry_render::Emission;
 use serde::{Deserialize, Serialize};
@@ -80,19 +80,7 @@ impl<N: ToNut> Edit<'_, N> {
 }
 
 impl World {
-    pub(super) fn advance_emitters(&mut self) {
-        let mut nuts = std::mem::take(&mut self.scratch.ids);
-        let runs = |&slot: &u32| {
-            self.tree.has(slot, Flag::Ticking)
-                && (!self.time.is_paused() || self.tree.has(slot, Flag::RunsPaused))
-        };
-        let slots = self.components.of::<ParticlesNut>().iter().map(|(slot, _)| slot);
-        nuts.extend(slots.filter(runs).map(|slot| self.tree.id(slot)));
-        nuts.drain(..).for_each(|nut| self.advance_emitter(nut));
-        self.scratch.ids = nuts;
-    }
-
-    fn advance_emitter(&mut self, emitter: NutId) {
+    pub(super) fn advance_emitter(&mut self, emitter: NutId) {
         // An earlier emitter may have destroyed this one.
         let Some(nut) = self.nut(emitter) else { return };
         let Some(particles) = nut.get::<ParticlesNut>() else { return };
@@ -104,16 +92,14 @@ impl World {
         let has_finished =
             clock.cycle.is_none() && clock.remaining.take_if(|it| *it <= 0.0).is_some();
         clock.is_doomed = has_finished && particles.destroy_when_finished;
-        let listeners =
-            [Some(emitter), nut.parent().map(|it| it.id).filter(|&it| it != NutId::ROOT)];
         if let Some(clocks) = self.snapshot.components.store_mut() {
             clocks.insert(emitter.slot, clock);
         }
         if has_stopped {
             self.change_component(emitter, |it: &mut ParticlesNut| it.emitting = false);
         }
-        for listener in listeners.into_iter().flatten().filter(|_| has_finished) {
-            self.edit(listener).send(ParticlesFinished { emitter });
+        if has_finished {
+            self.announce(emitter, ParticlesFinished { emitter });
         }
     }
 }

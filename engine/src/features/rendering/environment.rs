@@ -42,7 +42,7 @@ macro_rules! environment {
         impl Component for EnvironmentNut {
             fn describe(ty: &mut Describe<Self>) {
                 $(ty.help(stringify!($field), $help.trim());)*
-                ty.yields("sky").yields("fog");
+                ty.yields("sky").yields("fog").yields("renderScale");
             }
         }
 
@@ -74,6 +74,8 @@ environment! {
     render_passes: RenderPasses, "Render Passes";
     /// What drawing may cost. It also gives the passes, where no list does.
     render_preset: RenderPreset, "Render Preset";
+    /// The share of the window's width and height at which the scene is drawn, from 0.25 to 1.
+    render_scale: f32, "Render Scale";
     /// A date, a time and a place, which aim the first directional light.
     sun: Sun, "Sun";
     /// A skybox, from an image or a gradient. It takes the atmosphere's place, and lights the scene.

@@ -70,8 +70,7 @@ impl Feature for Rendering {
     fn new(world: &mut World) -> Self {
         // Writes alone are tracked: the frontend reads which nuts are live from the tree's flags.
         let components = &mut world.snapshot.components;
-        let appearances =
-            components.store_mut().expect("a built-in component is registered").track_writes();
+        let appearances = components.builtin_mut().track_writes();
         Self {
             meshes: components.of_mut().track_writes(),
             appearances,
@@ -86,7 +85,7 @@ impl Feature for Rendering {
 
     fn after_hooks(world: &mut World, pass: HookPass<'_>) {
         if let HookPass::Stage(Stage::Update) = pass {
-            world.advance_emitters();
+            world.each_running::<ParticlesNut>(World::advance_emitter);
         }
     }
 

@@ -5,6 +5,7 @@ use super::settings::ResolvedSettings;
 use super::transforms::DrawnTransforms;
 use super::{MeshNut, PictureTarget, Rendering, cameras, colliders, lights, outlines, particles};
 use crate::base::{Error, ErrorKind};
+use crate::features::animation::DrawnPoses;
 use crate::world::{Snapshot, World};
 use glam::UVec2;
 use scurry_render::{Frontend, Light, Look, Packet, RecordStats, Renderer, View};
@@ -18,6 +19,7 @@ pub(crate) struct SceneRenderer {
     pub frontend: Frontend,
     settings: ResolvedSettings,
     batches: Batches,
+    poses: DrawnPoses,
     lights: Vec<Light>,
     /// Scratch: the slots whose new style puts them in another batch.
     rebatched: Vec<u32>,
@@ -51,6 +53,7 @@ impl SceneRenderer {
     ) -> RecordStats {
         self.sync_styles(world);
         self.sync_meshes(world);
+        self.poses.measure(world, &mut self.frontend);
         if std::mem::take(&mut world.snapshot.features.of_mut::<Rendering>().is_replaced) {
             self.frontend.clear_emitters();
         }
@@ -64,11 +67,15 @@ impl SceneRenderer {
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let redirect = world.render_service().picture_target.as_ref();
-        let view = cameras::gather(world, redirect.map_or(size, |it| it.size), &mut self.frontend);
+        let drawn_size =
+            if redirect.is_some() { size } else { self.settings.scaled(size, renderer) };
+        packet.stretched_size = Some(size.into());
+        let view =
+            cameras::gather(world, redirect.map_or(drawn_size, |it| it.size), &mut self.frontend);
         if let Some(PictureTarget { texture, .. }) = redirect {
             self.frontend.redirect_main_view(&view, texture);
         }
-        let view = View { size: size.into(), ..view };
+        let view = View { size: drawn_size.into(), ..view };
         let window = world.input().window_size().as_vec2();
         if renderer.wants_colliders() {
             colliders::gather(world, &mut packet.colliders);
@@ -79,8 +86,9 @@ impl SceneRenderer {
             outlines::outline_all(world, packet);
         }
         let transforms = DrawnTransforms(world, world.simulation());
-        let stats =
+        let mut stats =
             self.frontend.record(&world.services.jobs, &transforms, &view, &self.lights, packet);
+        stats.bytes += self.poses.pose(world, &self.frontend, packet);
         world.snapshot.tree.forget_moves();
         stats
     }

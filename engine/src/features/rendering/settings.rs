@@ -4,9 +4,13 @@ use super::passes::{AddedPass, PassEntry};
 use super::{EnvironmentNut, PassPlace, RenderPreset};
 use crate::base::{Error, ErrorKind, NutId};
 use crate::world::World;
+use glam::UVec2;
 use scurry_assets::{Handle, Shader, identity};
-use scurry_render::{DebugView, Frontend, Pass, PassList, Setting, Settings, Sun};
+use scurry_render::{DebugView, Frontend, Pass, PassList, Renderer, Setting, Settings, Sun};
 use std::sync::Arc;
+
+/// The most pixels that the preset "auto" draws for a window that has no GPU.
+const SOFTWARE_PIXELS: f32 = 640.0 * 360.0;
 
 /// The name of an invalid option, and the cause.
 type InvalidOption = (&'static str, String);
@@ -19,6 +23,8 @@ pub(super) struct ResolvedSettings {
     shaders: Vec<Handle<Shader>>,
     pub current: Arc<Settings>,
     pub sun: Option<Sun>,
+    /// `None` if it is left to the preset "auto".
+    scale: Option<f32>,
 }
 
 /// The inputs from which the current settings were resolved.
@@ -35,6 +41,18 @@ impl ResolvedSettings {
         if self.shaders.iter().any(|shader| identity(shader) == resource) {
             self.inputs = None;
         }
+    }
+
+    /// The size at which the scene is drawn, for an output of this size.
+    pub fn scaled(&self, size: UVec2, renderer: &Renderer) -> UVec2 {
+        let scale = match self.scale {
+            Some(scale) if renderer.stretches() => scale,
+            None if renderer.is_slow() => {
+                (SOFTWARE_PIXELS / size.as_vec2().element_product()).sqrt()
+            }
+            _ => 1.0,
+        };
+        (size.as_vec2() * scale.clamp(0.25, 1.0)).ceil().as_uvec2()
     }
 
     /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
@@ -59,6 +77,15 @@ impl ResolvedSettings {
         let mut sky = with_sky.and_then(|layer| layer.sky.clone());
         if let Some(Err(cause)) = sky.as_mut().map(|sky| sky.load(&world.services.assets)) {
             world.report_at(nut, ErrorKind::BadProperty, &[&"Sky", &cause]);
+        }
+        let is_auto = preset.map_or(sky.is_some(), |preset| preset == RenderPreset::Auto);
+        self.scale = layers().rev().find_map(|it| it.render_scale).or((!is_auto).then_some(1.0));
+        if self.scale.take_if(|scale| !(0.25..=1.0).contains(scale)).is_some() {
+            world.report_at(
+                nut,
+                ErrorKind::BadProperty,
+                &[&"Render Scale", &"it must be from 0.25 to 1"],
+            );
         }
         let listed = match layers().rev().find_map(|it| it.render_passes.as_ref()) {
             Some(list) => list.0.clone(),

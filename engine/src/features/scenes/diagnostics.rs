@@ -101,7 +101,9 @@ impl Diagnostics {
             if let Some(info) = info.filter(|_| !is_reset && key != SCHEMA) {
                 self.add_once(nut, value, || {
                     let known = info.property_names().chain(other_keys.iter().copied());
-                    let hint = suggestion(key, known.filter(|it| !it.starts_with('$')));
+                    // Only a mesh is "visible", and the nearest spelling is no help with the others.
+                    let meant = if same_name(key, "visible") { "hidden" } else { key };
+                    let hint = suggestion(meant, known.filter(|it| !it.starts_with('$')));
                     Error::new(ErrorKind::UnknownProperty, &[&info.name(), &key, &hint])
                 });
             }

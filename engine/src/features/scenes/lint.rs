@@ -5,7 +5,9 @@
 //! code commonly fixes. An unreadable value is left for the reader to report.
 
 use super::diagnostics::locate;
+use super::header::script_of;
 use crate::base::{Error, ErrorKind};
+use crate::features::animation::{Animation, library_of, unknown_name};
 use crate::features::physics::PhysicsNut;
 use crate::features::rendering::{
     CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, RenderPasses,
@@ -13,7 +15,8 @@ use crate::features::rendering::{
 use crate::features::scripting::SCRIPT;
 use crate::world::{BuiltinNut, Kind, NutType, Registry};
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scurry_animation::{Library, NameKind, Unknown};
 use scurry_assets::json::{Node, Overlay};
 use scurry_assets::{Expansion, Material, NutKey};
 use serde::de::DeserializeOwned;
@@ -36,6 +39,7 @@ pub(crate) struct Lints {
 
 struct Linter<'w, 'a> {
     nut: &'w Expansion<'a>,
+    types: &'w Registry,
     /// None for a type that is not registered.
     kind: Option<&'w Kind>,
     found: &'w mut Findings,
@@ -47,6 +51,8 @@ struct Findings {
     may_have_camera: bool,
     /// For each nut so far: whether it, or one above it, is scaled.
     is_scaled: Vec<bool>,
+    /// What each model so far can play, by the number of its nut.
+    libraries: FxHashMap<u32, Library>,
     /// The addresses of reported values, so that a prefab's problem is reported only once.
     reported: FxHashSet<usize>,
 }
@@ -56,7 +62,7 @@ pub(super) fn lint(types: &Registry, nuts: &mut Expansion<'_>) -> Lints {
     while nuts.advance() == Ok(true) {
         let name = nuts.get(NutKey::Type).and_then(Node::as_str);
         let kind = name.and_then(|name| types.find(name)).map(|at| &types.kinds[at as usize]);
-        Linter { nut: nuts, kind, found: &mut found }.lint_nut();
+        Linter { nut: nuts, types, kind, found: &mut found }.lint_nut();
     }
     found.lints.no_active_camera.take_if(|_| found.may_have_camera);
     found.lints
@@ -72,6 +78,7 @@ impl<'a> Linter<'_, 'a> {
 
         if is_spatial {
             self.lint_angles();
+            self.lint_animation();
         }
         self.with::<LightNut>(Self::lint_light);
         self.with::<CameraNut>(Self::lint_camera);
@@ -107,6 +114,62 @@ impl<'a> Linter<'_, 'a> {
                 self.warn(value, &text);
             }
         }
+    }
+
+    /// Checks the names of clips and bones against the model's.
+    fn lint_animation(&mut self) {
+        let (nut, Some(kind)) = (self.nut, self.kind) else { return };
+        let given = |key| {
+            let is_builtin =
+                |_: &Node<'_>| !kind.has_yielded(key, script_of(nut, self.types).as_deref());
+            nut.overlay().get(key).filter(is_builtin)
+        };
+        let [clip, root, bone, machine, files] =
+            ["animation", "rootMotion", "bone", "stateMachine", "animationFiles"].map(given);
+        let model = nut
+            .all(NutKey::Components)
+            .find_map(|it| it.get("$animated")?.get("model")?.read().ok());
+        let animation = Animation {
+            state_machine: machine.and_then(|it| it.read().ok()),
+            animation_files: files.and_then(|it| it.read().ok()).unwrap_or_default(),
+            ..Animation::default()
+        };
+        let name = |value: Option<Node<'a>>| {
+            value.and_then(|it| Some((it, it.as_str().filter(|it| !it.is_empty())?)))
+        };
+        let mut problems = Vec::new();
+        let mut check = |library: &Library, value, unknown: Option<Unknown>| {
+            problems.extend(unknown.map(|it| (value, unknown_name(library, &it).message())));
+        };
+        let own = model.and_then(|model| library_of(&model, &animation));
+        if let Some(library) = &own {
+            name(clip)
+                .into_iter()
+                .for_each(|(at, it)| check(library, at, library.require_playable(it).err()));
+            name(root)
+                .into_iter()
+                .for_each(|(at, it)| check(library, at, library.require(NameKind::Bone, it).err()));
+            let lacks = library.lacks_for_machine().into_iter().next();
+            machine.into_iter().zip([lacks]).for_each(|(at, unknown)| check(library, at, unknown));
+        }
+        let above = nut.parent().map(|parent| self.found.libraries.get(&parent));
+        if let (Some((at, it)), Some(Some(library))) = (name(bone), above) {
+            check(library, at, library.require(NameKind::Bone, it).err());
+        } else if let (Some((at, _)), Some(None)) = (name(bone), above) {
+            problems.push((
+                at,
+                "\"bone\" does nothing, since this nut's parent is no model with bones".into(),
+            ));
+        }
+        if let Some((at, _)) = name(clip).or(name(machine)).filter(|_| own.is_none()) {
+            let text =
+                "this nut has nothing to animate. Place a model that has clips as a \"prefab\"";
+            problems.push((at, text.into()));
+        }
+        problems.into_iter().for_each(|(value, text)| self.warn(value, &text));
+        self.found
+            .libraries
+            .extend(own.map(|library| (self.found.is_scaled.len() as u32 - 1, library)));
     }
 
     fn lint_light(&mut self, object: Overlay<'_, 'a>) {

@@ -329,6 +329,11 @@ impl<'w> ScriptContext<'w> {
         reading_script_values(value, || read_json(value, |node| node.read_foreign()))
     }
 
+    /// As [`from_tagged`](Self::from_tagged), but a field that `T` lacks is an error.
+    pub fn from_tagged_exactly<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+        reading_script_values(value, || read_json(value, |node| node.read()))
+    }
+
     /// The project's scripts.
     pub fn script_files(&self) -> ScriptFiles<'w> {
         ScriptFiles { types: &self.world.types, assets: &self.world.services.assets }
@@ -387,8 +392,12 @@ impl<'w> ScriptContext<'w> {
     /// The property of the nut's [`Appearance`] that a name means. Hooks also write those directly,
     /// so they go through the hook's own copy.
     fn of_appearance(&self, name: &str) -> Option<&'w Property> {
-        let property =
-            self.world.kind(self.slot()).info.property(name).filter(|it| it.is_optional)?;
+        let property = self
+            .world
+            .kind(self.slot())
+            .info
+            .property(name)
+            .filter(|it| it.group == Some("Appearance"))?;
         (!self.world.has_yielded(self.slot(), &property.name)).then_some(property)
     }
 

@@ -1,6 +1,10 @@
 //! Registers the built-in features, types and tasks, through the same API as any plugin.
 
 use super::{App, Plugin};
+use crate::features::animation::{
+    AnimatedModel, Animating, Animation, AnimationEvent, AnimationFinished, DeformedNode,
+    MovedNode, Socket,
+};
 use crate::features::physics::{CharacterNut, ContactWatchers, PhysicsNut, Simulation};
 use crate::features::rendering::{
     Appearance, CameraNut, EmitterClock, EnvironmentNut, LightNut, MeshNut, ParticlesFinished,
@@ -10,15 +14,21 @@ use crate::features::saves::{SaveResult, SavedGames};
 use crate::features::scenes::Scenes;
 use crate::features::scripting::Scripting;
 use crate::features::streaming::{Airlock, AirlockNut, Streaming};
+use crate::features::timers::{Timers, Timing};
+use crate::features::tweens::{TweenFinished, Tweener, Tweening, Tweens};
 use crate::world::{BuiltinNut, Component, NutType, Stage, Task, World};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 pub(super) struct BuiltinFeatures;
 
 impl Plugin for BuiltinFeatures {
     fn build(self, mut app: App) -> App {
         app.types.of_features.insert(ContactWatchers::default());
-        let added = app.types.add_optional_component::<Appearance>("$appearance");
-        app.check(added)
+        app.optional::<Appearance>("$appearance")
+            .optional::<Animation>("$animation")
+            .optional::<Socket>("$socket")
+            .optional::<Tweening>("$tweening")
             .feature::<Rendering>()
             .builtin::<MeshNut>()
             .builtin::<LightNut>()
@@ -26,27 +36,47 @@ impl Plugin for BuiltinFeatures {
             .builtin::<EnvironmentNut>()
             .builtin::<ParticlesNut>()
             .component::<EmitterClock>("$emitterClock")
-            .message::<ParticlesFinished>("$particlesFinished")
-            .scripts_receive::<ParticlesFinished>()
+            .notice::<ParticlesFinished>("$particlesFinished")
             .feature::<Simulation>()
             .builtin::<PhysicsNut>()
             .builtin::<CharacterNut>()
             .task(Task::each("characters", Stage::Physics, CharacterNut::step))
             .task(Task::exclusive("physics", Stage::Physics, World::step_physics))
             .feature::<Scripting>()
+            // These follow the scripts, whose changes then count in the same frame as Rust's.
+            .feature::<Timing>()
+            .component::<Timers>("$timers")
+            .feature::<Tweener>()
+            .component::<Tweens>("$tweens")
+            .notice::<TweenFinished>("$tweenFinished")
+            .feature::<Animating>()
+            .component::<AnimatedModel>("$animated")
+            .component::<MovedNode>("$movedNode")
+            .component::<DeformedNode>("$deformedNode")
+            .notice::<AnimationEvent>("$animationEvent")
+            .notice::<AnimationFinished>("$animationFinished")
             .feature::<Scenes>()
             .feature::<Streaming>()
             .register::<AirlockNut>("AirlockNut")
             .component::<Airlock>("Airlock")
             .task(Task::exclusive("streaming", Stage::First, World::advance_attachments))
             .feature::<SavedGames>()
-            .message::<SaveResult>("$saveResult")
-            // A nut need not care how its save went.
-            .scripts_receive::<SaveResult>()
+            .notice::<SaveResult>("$saveResult")
     }
 }
 
 impl App {
+    /// Adds a component whose fields are properties of every spatial type.
+    fn optional<C: Component>(mut self, name: &str) -> Self {
+        let added = self.types.add_optional_component::<C>(name);
+        self.check(added)
+    }
+
+    /// Adds a message that the engine sends, and that no nut need receive.
+    fn notice<M: Serialize + DeserializeOwned + Send + Sync + 'static>(self, name: &str) -> Self {
+        self.message::<M>(name).scripts_receive::<M>()
+    }
+
     /// Adds a built-in type both as a type of nut and as a component.
     fn builtin<T: BuiltinNut + NutType + Component>(self) -> Self {
         self.register::<T>(T::NAME).component::<T>(T::NAME)

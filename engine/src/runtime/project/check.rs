@@ -5,6 +5,7 @@ use crate::base::{Error, ErrorKind, OPTIONS_FILE, asset_warning, disk};
 use crate::features::scenes::{Lints, ReadOptions};
 use crate::features::scripting::ScriptFiles;
 use rustc_hash::FxHashSet;
+use scurry_animation::StateMachine;
 use scurry_assets::json::{Document, Node, Overlay};
 use scurry_assets::{
     AssetError, Assets, FileKind, Material, Model, Resource, Scene, Shape, Texture,
@@ -13,7 +14,7 @@ use serde::de::DeserializeOwned;
 use std::any::Any;
 
 impl Project {
-    /// Every problem of the options and of each scene, material, shape, model, image and script in
+    /// Every problem of the options and of each scene, material, shape, state machine, model, image and script in
     /// the project's folder, sorted by file and line. A syntax error hides the rest of its file.
     pub fn check(&self) -> Vec<Error> {
         self.find_problems(false)
@@ -45,6 +46,7 @@ impl Project {
                 }
                 FileKind::Material => check_json::<Material>(assets, path, &mut problems),
                 FileKind::Shape => check_json::<Shape>(assets, path, &mut problems),
+                FileKind::StateMachine => load::<StateMachine>(assets, path),
                 FileKind::Model => load::<Model>(assets, path),
                 FileKind::Texture => load::<Texture>(assets, path),
                 FileKind::Other => match self.loader.types.language() {

@@ -175,6 +175,13 @@ impl Snapshot {
         NutRef { world: self, page: self.tree.page(slot), id: self.tree.id(slot) }
     }
 
+    /// Whether time passes for a nut: it is ready, and is not paused.
+    #[inline]
+    pub(crate) fn is_running(&self, slot: u32) -> bool {
+        self.tree.has(slot, Flag::Ticking)
+            && (!self.time.is_paused() || self.tree.has(slot, Flag::RunsPaused))
+    }
+
     #[inline]
     pub(crate) fn kind(&self, slot: u32) -> &Kind {
         &self.types.kinds[self.tree.place(slot).kind as usize]

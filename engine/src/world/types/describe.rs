@@ -3,6 +3,7 @@
 use super::info::SetResult;
 use super::{Component, Layered, Nut, Property, PropertyKind, PropertyStorage, Receive, probe};
 use crate::base::{Error, ErrorKind, field_of, fields_of, has_skipped_fields, patch, suggestion};
+use crate::world::mutations::short_name;
 use crate::world::{Components, Context};
 use scurry_assets::json::{field_names, same_name};
 use serde::Serialize;
@@ -135,7 +136,7 @@ impl Description {
         };
         let mut description = Self::of::<C>(PropertyStorage::Component { get, set }, C::describe);
         for property in &mut description.properties {
-            (property.yields, property.is_optional) = (true, true);
+            (property.yields, property.group) = (true, Some(short_name::<C>()));
         }
         description
     }

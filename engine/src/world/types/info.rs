@@ -43,8 +43,7 @@ pub struct Property {
     /// Marks a built-in property that came after 0.1. A game's type or script that has a property
     /// of the same name keeps that name.
     pub(crate) yields: bool,
-    /// Marks a property of the component that every spatial nut may have.
-    pub(crate) is_optional: bool,
+    pub(crate) group: Option<&'static str>,
 }
 
 /// The sort of value that a [`Property`] holds.
@@ -151,9 +150,10 @@ impl TypeInfo {
 }
 
 impl Property {
-    /// Whether it is a field of the [`Appearance`](crate::Appearance) that any spatial nut may have.
-    pub fn is_appearance(&self) -> bool {
-        self.is_optional
+    /// For a property that every spatial nut has, and most leave unset: the name of its component,
+    /// such as `"Appearance"`. A nut gets that component once one of its properties is set.
+    pub fn group(&self) -> Option<&'static str> {
+        self.group
     }
 
     /// Refuses a number outside the range.
@@ -215,7 +215,7 @@ impl Property {
             fields: Vec::new(),
             storage,
             yields: false,
-            is_optional: false,
+            group: None,
         }
     }
 }

@@ -49,8 +49,8 @@ pub(crate) struct ComponentKind {
 pub(crate) struct Registry {
     pub kinds: Vec<Kind>,
     pub components: Vec<ComponentKind>,
-    /// The index of the component whose fields are properties of every spatial type.
-    pub optional_component: Option<usize>,
+    /// The indices of the components whose fields are properties of every spatial type.
+    pub optional_components: Vec<usize>,
     pub extensions: ExtensionKinds,
     pub watchers: Vec<Watcher>,
     pub features: Vec<FeatureKind>,
@@ -140,8 +140,10 @@ impl Registry {
             kind.other_keys.extend(description.keys);
             kind.receivers.extend(description.receivers);
         }
-        let optional = self.optional_component.filter(|_| spatial).map(|at| &self.components[at]);
-        kind.info.properties.extend(optional.into_iter().flat_map(|it| it.info.properties.clone()));
+        let optional = self.optional_components.iter().filter(|_| spatial);
+        kind.info
+            .properties
+            .extend(optional.flat_map(|&at| self.components[at].info.properties.clone()));
         self.push(kind)?;
         self.by_type.insert(TypeId::of::<T>(), self.kinds.len() as u32 - 1);
         for earlier in &mut self.kinds {
@@ -180,13 +182,13 @@ impl Registry {
         self.push_component::<C>(name, Description::of_component::<C>())
     }
 
-    /// Adds the [optional component](Self::optional_component), before any game's types.
+    /// Adds an [optional component](Self::optional_components), before any game's types.
     pub fn add_optional_component<C: Component>(&mut self, name: &str) -> Result<(), Error> {
         let description = Description::of_optional::<C>();
         for kind in self.kinds.iter_mut().filter(|kind| kind.spatial) {
             kind.info.properties.extend(description.properties.clone());
         }
-        self.optional_component = Some(self.components.len());
+        self.optional_components.push(self.components.len());
         self.push_component::<C>(name, description)
     }
 

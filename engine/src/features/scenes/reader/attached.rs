@@ -1,4 +1,4 @@
-//! Reads a nut's `"components"` and `"extensions"`, and its optional component.
+//! Reads a nut's `"components"` and `"extensions"`, and its optional components.
 
 use super::repair::read_repaired;
 use super::{Reader, unknown_entry};
@@ -60,14 +60,29 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Gives the nut the optional component, if it sets any of that one's properties.
-    pub(super) fn read_optional_component(
+    /// Gives the nut each optional component of which it sets any property.
+    pub(super) fn read_optional_components(
         &mut self,
         nut: &Expansion<'a>,
         kind: &Kind,
         target: Target,
     ) -> Result<(), Error> {
-        let Some(index) = self.types.optional_component else { return Ok(()) };
+        let mut keys = nut.overlay().entries().map(|(key, _)| key);
+        let is_optional = |key| kind.info.property(key).is_some_and(|it| it.group.is_some());
+        if !keys.any(|key| NutKey::of(key).is_none() && is_optional(key)) {
+            return Ok(());
+        }
+        let mut all = self.types.optional_components.iter();
+        all.try_for_each(|&index| self.read_optional_component(nut, kind, index, target))
+    }
+
+    fn read_optional_component(
+        &mut self,
+        nut: &Expansion<'a>,
+        kind: &Kind,
+        index: usize,
+        target: Target,
+    ) -> Result<(), Error> {
         let ComponentKind { info, maker, .. } = &self.types.components[index];
         let given = nut.overlay().entries().filter(|(_, value)| !value.is_null());
         let given = given.filter_map(|(key, _)| info.property(key));

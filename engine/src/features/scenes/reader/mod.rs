@@ -176,7 +176,7 @@ impl<'a> Reader<'a> {
             true => self.check(nut, nut.overlay(), (Some(&kind.info), &kind.other_keys)),
             false => {
                 let is_used = |key: &&str| *key != NutKey::State.text();
-                let read = kind.info.properties().iter().filter(|it| !it.is_optional);
+                let read = kind.info.properties().iter().filter(|it| it.group.is_none());
                 let used = read.map(|it| it.name.as_str()).chain(kind.other_keys.iter().copied());
                 self.check(nut, nut.overlay(), (None, &used.filter(is_used).collect::<Vec<&str>>()))
             }
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
         }
         self.components.clear();
         if is_known && kind.spatial {
-            self.read_optional_component(nut, kind, target)?;
+            self.read_optional_components(nut, kind, target)?;
         }
         if nut.get(NutKey::Components).is_some() {
             self.read_components(nut, target)?;
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
         } else if let Some(key) = nut.template() {
             // Any further JSON object may be an inline resource, which copies must not share.
             let is_listed =
-                |(index, _): &&(usize, u32)| Some(*index) != self.types.optional_component;
+                |(index, _): &&(usize, u32)| !self.types.optional_components.contains(index);
             let listed = self.components.iter().filter(is_listed).count();
             let objects = 1 + nut.all(NutKey::Components).count() + listed;
             let changes = queue.changes.len() - template.change as usize;
