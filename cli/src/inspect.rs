@@ -1,34 +1,53 @@
 //! `scurry inspect`: describes a resource or a pack, as text or as JSON.
 
 use crate::{Failure, Subcommand, eprint_line, missing, path_and_flags, print_line};
-use lexopt::Parser;
+use lexopt::{Parser, ValueExt};
+use scurry::StateMachine;
 use scurry::serde::Serialize;
 use scurry_assets::json::Node;
 use scurry_assets::{
     AssetError, Assets, Expansion, FileKind, Material, Mesh, Model, NutKey, Scene, Shape, Shared,
-    Texture,
+    Texture, identity,
 };
 use serde_json::{Value, json};
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 pub const SUBCOMMAND: Subcommand = Subcommand {
     name: "inspect",
-    arguments: "FILE [--json]",
+    arguments: "FILE [--json] [--animation NAME --time SECONDS]",
     help: "describe a model, image, material, shape, scene or pack",
     run,
 };
 
+/// A moment of one of a model's clips.
+struct Pose {
+    animation: String,
+    /// In seconds on the file's clock. With none, the clip's start.
+    time: Option<f32>,
+}
+
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
-    let mut as_json = false;
-    let file = path_and_flags(parser, |flag, _| {
-        as_json |= flag == "json";
-        Ok(flag == "json")
+    let (mut as_json, mut animation, mut time) = (false, None, None);
+    let file = path_and_flags(parser, |flag, parser| {
+        match flag {
+            "json" => as_json = true,
+            "animation" => animation = Some(parser.value()?.string()?),
+            "time" => time = Some(parser.value()?.parse()?),
+            _ => return Ok(false),
+        }
+        Ok(true)
     })?;
-    let summary = describe(&file.ok_or_else(|| missing("a file"))?)?;
+    let file = file.ok_or_else(|| missing("a file"))?;
+    if (animation.is_none() && time.is_some())
+        || (animation.is_some() && FileKind::of(&file.to_string_lossy()) != FileKind::Model)
+    {
+        return Err(Failure::Usage("--time goes with --animation, and that with a model".into()));
+    }
+    let summary = describe(&file, animation.map(|animation| Pose { animation, time }))?;
     if as_json {
         print_line(format_args!("{summary:#}"));
     } else {
@@ -39,7 +58,7 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe(file: &Path) -> Result<Value, Failure> {
+fn describe(file: &Path, pose: Option<Pose>) -> Result<Value, Failure> {
     if file.extension().is_some_and(|extension| extension == "pack") {
         return Ok(json!({"kind": "pack", "files": Assets::open(file)?.packed_files()}));
     }
@@ -49,7 +68,10 @@ fn describe(file: &Path) -> Result<Value, Failure> {
     let assets = Assets::new(project.or(absolute.parent()).unwrap_or(&absolute));
     let path = &absolute.to_string_lossy();
     let (kind, summary) = match FileKind::of(path) {
-        FileKind::Model => ("model", model(&assets, path)?),
+        FileKind::Model => ("model", model(&assets, path, pose)?),
+        FileKind::StateMachine => {
+            ("state machine", to_json(&assets.load::<StateMachine>(path)?.get().outline()))
+        }
         FileKind::Texture => ("texture", texture(&assets.load(path)?.get())),
         FileKind::Material => ("material", to_json(&*assets.load::<Material>(path)?.get())),
         FileKind::Shape => ("shape", to_json(&*assets.load::<Shape>(path)?.get())),
@@ -65,12 +87,40 @@ fn describe(file: &Path) -> Result<Value, Failure> {
     Ok(merge_objects(json!({"kind": kind}), summary))
 }
 
-fn model(assets: &Assets, path: &str) -> Result<Value, AssetError> {
-    let (model, mesh) = (assets.load::<Model>(path)?, assets.load::<Mesh>(path)?.get());
+fn model(assets: &Assets, path: &str, pose: Option<Pose>) -> Result<Value, AssetError> {
+    let model = assets.load::<Model>(path)?.get();
+    let animations = Vec::from_iter(model.animations());
+    let joints = model.rig().map_or(&[][..], |rig| rig.skeleton().joints());
+    let morphs = model.rig().map_or(&[][..], |rig| rig.skeleton().morphs());
+    let details = json!({
+        "nodes": model.nodes().len(),
+        "animations": to_json(&animations),
+        "bones": Vec::from_iter(joints.iter().map(|joint| &*joint.name)),
+        "morphTargets": BTreeSet::from_iter(morphs.iter().map(|morph| &*morph.name)),
+    });
+    let mesh = match pose {
+        // A file may have nothing but clips, for other models to play.
+        _ if !animations.is_empty() && model.nodes().iter().all(|it| it.mesh.is_none()) => {
+            return Ok(details);
+        }
+        Some(Pose { animation, time }) => {
+            let by_index = || animations.get(animation.parse::<usize>().ok()?);
+            let clip = animations.iter().find(|it| it.name == animation).or_else(by_index);
+            let seconds = time.zip(clip).map_or(0.0, |(time, clip)| time - clip.start);
+            let in_file = |error| AssetError { file: assets.true_path(path), ..error };
+            model.posed(&animation, seconds).map_err(in_file)?.into()
+        }
+        None => assets.load::<Mesh>(path)?.get(),
+    };
+    let mut seen = HashSet::new();
     let materials = mesh.parts().iter().filter_map(|part| part.material.as_ref());
-    let materials: Vec<_> = materials.map(|material| to_json(&*material.get())).collect();
-    let details = json!({"nodes": model.get().nodes().len(), "materials": materials});
-    Ok(merge_objects(to_json(&mesh.figures()), details))
+    let materials = Value::from_iter(
+        materials.filter(|&it| seen.insert(identity(it))).map(|it| to_json(&*it.get())),
+    );
+    Ok(merge_objects(
+        merge_objects(to_json(&mesh.figures()), details),
+        json!({"materials": materials}),
+    ))
 }
 
 fn texture(texture: &Texture) -> Value {

@@ -73,9 +73,9 @@ fn every_property_of_a_built_in_type_is_listed_with_its_default() {
         let base = types.iter().find(|base| Some(base.name()) == info.base());
         let mut table = String::new();
         let inherited =
-            |name| base.and_then(|it| it.property(name)).is_some_and(|it| !it.is_appearance());
+            |name| base.and_then(|it| it.property(name)).is_some_and(|it| it.group().is_none());
         for property in
-            info.properties().iter().filter(|it| !it.is_appearance() && !inherited(&it.name))
+            info.properties().iter().filter(|it| it.group().is_none() && !inherited(&it.name))
         {
             let range = property.range.as_ref().map_or(String::new(), |range| match range.end() {
                 end if end.is_finite() => format!("{} to {}", range.start(), *end as f32),

@@ -6,9 +6,9 @@
 use crate::value::Value;
 use rustc_hash::FxHashMap;
 use scurry::PropertyKind;
-use scurry::language::Tagged;
+use scurry::language::{ScriptContext, Tagged};
 use scurry::prelude::*;
-use serde::de::Error as _;
+use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserializer, Serializer};
 use serde_json::{Map, Value as Json, json};
 
@@ -44,6 +44,12 @@ pub(crate) fn for_rust(value: &Value) -> Result<Json, String> {
         Value::Table(entries) => Json::Object(object(entries, |_, field| for_rust(field))?),
         _ => plain(value)?,
     })
+}
+
+/// Reads a table of options as a Rust type, by the rules of a file. A misspelt key is an error.
+pub(crate) fn options<T: DeserializeOwned>(table: &Value) -> Result<T, String> {
+    let is_empty = matches!(table, Value::List(items) if items.is_empty());
+    ScriptContext::from_tagged_exactly(&if is_empty { json!({}) } else { plain(table)? })
 }
 
 /// Converts to fully tagged JSON, from which [`read`] restores the same value.

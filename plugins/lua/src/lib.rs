@@ -57,7 +57,7 @@ use codec::Codec;
 use machine::LuaMachine;
 use scurry::language::Machine;
 use scurry::prelude::*;
-use scurry::{ParticlesFinished, SaveResult};
+use scurry::{AnimationEvent, AnimationFinished, ParticlesFinished, SaveResult, TweenFinished};
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
@@ -129,9 +129,13 @@ impl LuaPlugin {
 
 impl Plugin for LuaPlugin {
     fn build(self, app: App) -> App {
-        let plugin = self
-            .message::<SaveResult>("save_result")
-            .message::<ParticlesFinished>("particles_finished");
+        let mut plugin = self.message::<SaveResult>("save_result");
+        plugin.codecs.extend([
+            Codec::of_engine::<ParticlesFinished>("particles_finished"),
+            Codec::of_engine::<AnimationEvent>("animation_event"),
+            Codec::of_engine::<AnimationFinished>("animation_finished"),
+            Codec::of_engine::<TweenFinished>("tween_finished"),
+        ]);
         #[cfg(feature = "gui")]
         let plugin = plugin.message::<scurry_gui::Pressed>("pressed");
         let codecs: Arc<[Codec]> = plugin.codecs.into();

@@ -21,7 +21,9 @@ pub(crate) fn lint(files: ScriptFiles<'_>, codecs: &[Codec]) -> Vec<Error> {
     let check = |method, name| match method {
         _ if own.contains(method) => None,
         "all" | "near" | "is" if is_script_name(name) => catalog.check_script(files, name),
-        "send" | "and_then" if codecs.iter().all(|it| it.name != name) => {
+        "send" | "and_then" | "after" | "every" | "cancel_timers"
+            if codecs.iter().all(|it| it.name != name) =>
+        {
             catalog.check_message(files, name)
         }
         _ => None,
@@ -29,7 +31,9 @@ pub(crate) fn lint(files: ScriptFiles<'_>, codecs: &[Codec]) -> Vec<Error> {
     let mut warnings = Vec::new();
     for (file, tokens) in texts.iter().zip(&tokens) {
         for (at, [receiver, colon, method]) in tokens.array_windows().enumerate() {
-            let skipped = usize::from(receiver.is("cx") && method.is("send"));
+            let skipped = usize::from(
+                receiver.is("cx") && method.is("send") || method.is("after") || method.is("every"),
+            );
             if colon.is(":")
                 && let Some(name) = literal_argument(&tokens[at + 3..], skipped)
                 && let Some(cause) = check(method.text, name)

@@ -20,6 +20,8 @@ pub struct Field {
     pub help: String,
     /// The nested fields, if the property is a struct.
     pub fields: Vec<Field>,
+    /// For a text: the values to pick from, if they are known.
+    pub choices: Vec<String>,
 }
 
 impl From<&Property> for Field {
@@ -39,6 +41,7 @@ impl Field {
             range: None,
             help: String::new(),
             fields: Vec::new(),
+            choices: Vec::new(),
         }
     }
 

@@ -31,7 +31,8 @@ fn accepts(resource: &str, path: &str) -> bool {
     match (resource, FileKind::of(path)) {
         ("Script", _) => is_script(path),
         ("Shader", _) => path.ends_with(".wgsl"),
-        ("Mesh", kind) => kind == FileKind::Model,
+        ("StateMachine", kind) => kind == FileKind::StateMachine,
+        ("Mesh" | "Model", kind) => kind == FileKind::Model,
         ("Material", kind) => kind == FileKind::Material,
         ("Shape", kind) => kind == FileKind::Shape,
         ("Texture", kind) => kind == FileKind::Texture,

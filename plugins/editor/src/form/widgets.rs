@@ -26,6 +26,11 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
             response.accessible_name(&field.name);
             (number != as_number(value)).then(|| Edit::Set(json_number(number)))
         }
+        PropertyKind::Text if !field.choices.is_empty() => {
+            let words = Vec::from_iter(field.choices.iter().map(String::as_str));
+            let value = if value == "" { &Value::Null } else { value };
+            choice(ui, &field.name, &words, value).map(Edit::Set)
+        }
         PropertyKind::Text => {
             let mut text: String = value.as_str().unwrap_or_default().into();
             let edit = match text.contains('\n') {

@@ -8,7 +8,7 @@ use crate::session::Session;
 use crate::templates::component_for;
 use scurry::files::{FileKind, same_name};
 use scurry::language::Owner;
-use scurry::{NutId, NutRef, Property, PropertyKind, TypeInfo, World};
+use scurry::{Animated, NutId, NutRef, Property, PropertyKind, TypeInfo, World};
 use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
 use serde_json::Value;
 
@@ -16,8 +16,8 @@ use serde_json::Value;
 const SPECIAL_KEYS: [&str; 8] =
     ["name", "type", "prefab", "components", "keepRunning", "version", "$schema", "$rotation"];
 
-/// The section that starts closed, since most nuts set none of its many properties.
-const APPEARANCE: &str = "Appearance";
+/// The sections that start closed, since most nuts set none of their properties.
+const CLOSED: [&str; 2] = ["Appearance", "Tweening"];
 
 struct Inspector<'a> {
     form: Form<'a>,
@@ -142,17 +142,49 @@ impl Inspector<'_> {
         let script = self.live.and_then(|id| world.nut(id)?.script()?.type_info());
         let is_types =
             |it: &&Property| Owner::of(&it.name, top, script.as_deref()) != Some(Owner::Script);
-        let (of_appearance, mut rest): (Vec<_>, Vec<_>) =
-            top.properties().iter().filter(is_types).partition(|it| it.is_appearance());
+        let (optional, mut rest): (Vec<_>, Vec<_>) =
+            top.properties().iter().filter(is_types).partition(|it| it.group().is_some());
         let own = bases.into_iter().rev().map(|info| {
             let declares =
-                |it: &mut &Property| info.property(&it.name).is_some_and(|it| !it.is_appearance());
+                |it: &mut &Property| info.property(&it.name).is_some_and(|it| it.group().is_none());
             let title = if info.name() == "WorldNut" { "Transform" } else { info.name() };
             (title.into(), rest.extract_if(.., declares).map(Field::from).collect())
         });
-        let own =
-            own.chain([(APPEARANCE.into(), of_appearance.into_iter().map(Field::from).collect())]);
+        let groups =
+            optional.chunk_by(|a, b| a.group() == b.group()).filter(|group| self.applies(group));
+        let own = own.chain(groups.map(|group| {
+            let fields =
+                group.iter().map(|&it| Field { choices: self.choices(&it.name), ..it.into() });
+            (group[0].group().unwrap_or_default().into(), fields.collect())
+        }));
         own.filter(|(_, fields): &(String, Vec<Field>)| !fields.is_empty()).collect()
+    }
+
+    /// The nut's live model, or for a socket its parent's.
+    fn model(&self, is_socket: bool) -> Option<Animated<'_>> {
+        let own = self.form.world.nut(self.live?)?;
+        let nut = if is_socket { own.parent()? } else { own };
+        nut.animated().filter(|model| model.nut().id() == nut.id())
+    }
+
+    /// Whether a group of optional properties can do anything for this nut, or is in its file.
+    fn applies(&self, group: &[&Property]) -> bool {
+        group.iter().any(|it| entry(&self.given, &it.name).is_some())
+            || match group[0].group() {
+                Some(name @ ("Animation" | "Socket")) => self.model(name == "Socket").is_some(),
+                _ => true,
+            }
+    }
+
+    /// The names from which a property of animation is picked. The viewport plays the clip.
+    fn choices(&self, property: &str) -> Vec<String> {
+        let Some(model) = self.model(property == "bone") else { return Vec::new() };
+        let names = match property {
+            "animation" => model.animations(),
+            "bone" | "rootMotion" => model.bone_names(),
+            _ => Vec::new(),
+        };
+        names.into_iter().map(String::from).collect()
     }
 
     /// Shows the nut's script and its properties, if the engine has a script language.
@@ -266,5 +298,8 @@ fn unknown(given: &Properties, known: &[String]) -> Vec<Field> {
 
 pub(super) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     let header = CollapsingHeader::new(RichText::new(title).strong()).id_salt(title);
-    header.default_open(title != APPEARANCE).show_background(true).show_unindented(ui, contents);
+    header
+        .default_open(!CLOSED.contains(&title))
+        .show_background(true)
+        .show_unindented(ui, contents);
 }

@@ -57,7 +57,7 @@ impl Workbench {
             }
             Purpose::New(contents) => {
                 session.files.folder.write(&path, contents.as_bytes())?;
-                if FileKind::of(&path) == FileKind::Other {
+                if matches!(FileKind::of(&path), FileKind::Other | FileKind::StateMachine) {
                     session.requests.push(Action::OpenText(path, None));
                 } else {
                     session.selection.set([]);

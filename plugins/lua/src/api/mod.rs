@@ -41,9 +41,11 @@ macro_rules! functions {
     (@output $output:ty) => { $output };
 }
 
+mod animation;
 mod appearance;
 mod game;
 mod input;
+mod later;
 mod maths;
 mod nut;
 mod own;
@@ -102,7 +104,15 @@ pub(crate) const LIBRARIES: &[Library] = &[
     Library {
         name: "Nut",
         kind: LibraryKind::Methods,
-        groups: &[nut::READ, nut::CHANGE, nut::PURE, properties::OF_NUT, appearance::OF_NUT],
+        groups: &[
+            nut::READ,
+            nut::CHANGE,
+            nut::PURE,
+            properties::OF_NUT,
+            appearance::OF_NUT,
+            animation::OF_NUT,
+            later::OF_NUT,
+        ],
     },
     Library { name: "Input", kind: LibraryKind::Field("input"), groups: &[input::INPUT] },
     Library { name: "Time", kind: LibraryKind::Field("time"), groups: &[game::TIME] },
@@ -114,6 +124,8 @@ pub(crate) const LIBRARIES: &[Library] = &[
             own::OWN,
             properties::OWN,
             appearance::OWN,
+            animation::OWN,
+            later::OWN,
             queries::QUERIES,
             spawning::SPAWNING,
             input::CONTROLS,

@@ -4,6 +4,7 @@ use super::maths::finite;
 use super::types::Name;
 use super::{in_hook, method, report_typo, to_message};
 use crate::call::{Call, HEAVY_STEPS, Target, edit, with_target};
+use crate::codec::Delivery;
 use crate::json;
 use crate::message::{Message, Shared};
 use crate::path::check_paths;
@@ -63,7 +64,7 @@ functions! { OWN, cx = method;
         })
     }
     /// Sends a message, which a script gets in its method `on_NAME(cx, value, sender)`.
-    fn send(nut: Target, name: Name<'_>, value: Value) { send(cx, nut, name, value)? }
+    fn send(nut: Target, name: Name<'_>, value: Value) { post(cx, nut, name, value, Delivery::Now)? }
 }
 
 functions! { OF_NUT, cx = in_hook;
@@ -85,7 +86,7 @@ functions! { OF_NUT, cx = in_hook;
         shared.and_then(|shared: &Shared| shared.values.get(name)).cloned().unwrap_or_default()
     }
     /// Sends the nut a message.
-    fn send(this: Target, name: Name<'_>, value: Value) { send(cx, this, name, value)? }
+    fn send(this: Target, name: Name<'_>, value: Value) { post(cx, this, name, value, Delivery::Now)? }
     /// Once the nut has an id, sends it as a message's value to the hook's own nut.
     fn and_then(this: Target, name: Name<'_>) {
         check_message(cx, name);
@@ -169,14 +170,21 @@ fn ambiguity(world: &World, nut: NutId, name: &str) -> Option<Error> {
         .then(|| Owner::ambiguity(name, of_type, &script))
 }
 
-fn send(cx: &mut Call<'_, '_>, nut: Target, name: Name<'_>, value: Value) -> Result<(), String> {
-    if let Some(codec) = cx.machine.codecs.iter().find(|codec| codec.name == name.text) {
-        return (codec.send)(cx, nut, &value);
+pub(super) fn post(
+    cx: &mut Call<'_, '_>,
+    nut: Target,
+    name: Name<'_>,
+    value: Value,
+    delivery: Delivery,
+) -> Result<(), String> {
+    let mut namesakes = cx.machine.codecs.iter().filter(|codec| codec.name == name.text);
+    if let Some(post) = namesakes.find_map(|codec| codec.post) {
+        return post(cx, nut, &value, delivery);
     }
     let message = Message { name: name.text.into(), value: portable(value)?, sender: cx.id() };
     check_message(cx, name);
-    edit!(cx, nut, send(message));
-    Ok(())
+    let cancelled = (delivery == Delivery::Never).then(|| message.name.clone());
+    delivery.post(cx, nut, || Ok(message), move |it| Some(&it.name) == cancelled.as_ref())
 }
 
 fn check_message(cx: &mut Call<'_, '_>, name: Name<'_>) {

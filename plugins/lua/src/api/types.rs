@@ -21,6 +21,7 @@ pub(crate) struct Fields(pub Value);
 pub(crate) struct StringList(Value);
 pub(crate) struct FilterTable(pub Value);
 pub(crate) struct HitTable(pub Value);
+pub(crate) struct PlayingTable(pub Value);
 pub(crate) struct SaveInfoList(pub Value);
 pub(crate) struct SaveResultList(pub Value);
 
@@ -79,6 +80,7 @@ typed! {
     "{ string }": StringList;
     "Filter": FilterTable;
     "RayHit": HitTable;
+    "Playing": PlayingTable;
     "{ SaveInfo }": SaveInfoList;
     "{ SaveResult }": SaveResultList;
 }
@@ -145,6 +147,7 @@ push! { it;
     NutId => target(Target::Nut(*it)),
     Value => value(it),
     HitTable => value(&it.0),
+    PlayingTable => value(&it.0),
     SaveInfoList => value(&it.0),
     SaveResultList => value(&it.0),
     Ref => reference(it),
