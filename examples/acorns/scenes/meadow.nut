@@ -5,7 +5,7 @@
     {
       "type": "CharacterNut", "name": "Squirrel", "script": "./scripts/squirrel.lua", "position": [0, 0.51, 0], "height": 1,
       "children": [
-        { "prefab": "./scenes/squirrel.nut" }
+        { "prefab": "./models/squirrel.glb", "position": [0, -0.5, 0], "stateMachine": "./models/squirrel.animator" }
       ]
     },
     { "type": "CameraNut", "name": "Camera", "isActive": true, "fov": 50, "script": "./scripts/follow.lua", "subject": "../Squirrel" },

@@ -5,7 +5,10 @@
     {
       "type": "WorldNut", "name": "Stand", "position": [1.6, 0.7, 0],
       "children": [
-        { "prefab": "./scenes/squirrel.nut", "script": "./scripts/bob.lua" }
+        {
+          "prefab": "./models/squirrel.glb", "animation": "Idle", "yawPitchRoll": [2.2, 0, 0],
+          "tween": { "steps": [{ "from": { "scale": 0 }, "to": { "scale": 1 }, "seconds": 0.5, "ease": "outBack" }] }
+        }
       ]
     },
     { "type": "CameraNut", "name": "Camera", "isActive": true, "fov": 50, "position": [0, 1.6, -4], "eulerAngles": [-0.15, 0, 0] },

@@ -6,6 +6,8 @@ function Squirrel:fixed_update(cx: Context)
 	local direction = vec3(stick.x, 0, stick.y)
 	self.shove = self.shove:move_towards(vector.zero, 30 * cx.dt)
 	cx:walk(direction * self.speed + self.shove)
+	cx:set_parameter("speed", vector.magnitude(direction) * self.speed)
+	cx:set_parameter("grounded", cx:is_grounded())
 	if direction ~= vector.zero then
 		local heading = quat.from_axis_angle(vec3(0, 1, 0), math.atan2(direction.x, direction.z))
 		cx:set_rotation(cx:rotation():slerp(heading, 0.3))
