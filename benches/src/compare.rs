@@ -26,6 +26,8 @@ impl Candidate {
         for (flag, value) in [("--count", args.count), ("--frames", args.frames)] {
             command.args(value.into_iter().flat_map(|value| [flag.into(), value.to_string()]));
         }
+        let model = args.model.iter().filter(|_| scene == Scene::Crowd);
+        command.args(model.flat_map(|file| ["--model".as_ref(), file.as_os_str()]));
         Self { name: name.into(), command, runs: Vec::new() }
     }
 
@@ -144,6 +146,7 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
 fn peers(scene: Scene) -> &'static [(&'static str, &'static [&'static str])] {
     match scene {
         Scene::Pile | Scene::Sparks => &[("floor", &[])],
+        Scene::Crowd => &[("bevy", &[])],
         Scene::Airlock => &[("bevy", &[]), ("bevy", &["--sliced"])],
         #[cfg(feature = "lua")]
         Scene::LuaSwarm => &[],

@@ -3,7 +3,7 @@
 use crate::Failure;
 use crate::args::Args;
 use crate::scenes::airlock::{HOLD_FRAMES, REQUEST_FRAME, Streamer};
-use crate::scenes::{Scene, airlock, brawl, chase};
+use crate::scenes::{Scene, Variant, airlock, brawl, chase, crowd};
 use scurry::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -65,7 +65,8 @@ pub fn print(results: &impl Serialize, json: bool) -> Result<(), Failure> {
 pub fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
     let scene = args.scenes[0];
     let count = args.count.unwrap_or(scene.default_count());
-    let app = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
+    let variant = Variant { colliders: args.colliders, model: args.model.as_deref() };
+    let app = scene.app(count, &variant).workers(args.workers).args(&args.game);
     let write: &dyn Fn(&Path) -> std::io::Result<()> = match scene {
         Scene::Airlock => {
             &|folder| airlock::write_project(folder, count, args.colliders, args.scripts)
@@ -104,8 +105,13 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         let mut watch = Stopwatch::new(args.paced);
         let frames = 0..args.frames.unwrap_or(DEFAULT_FRAMES);
         let times = frames.map(|_| Ok(watch.step(engine)?.1)).collect();
-        measurement.checksum =
-            checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
+        let world = engine.world();
+        measurement.checksum = match scene {
+            Scene::Crowd => checksum(crowd::bones(world)),
+            _ => checksum(
+                world.all::<MeshNut>().chain(dynamic_bodies(world)).map(NutRef::global_position),
+            ),
+        };
         measurement.hits = match scene {
             Scene::Chase => Some(chase::hits(engine.world())),
             Scene::Brawl => Some(brawl::strikes(engine.world())),
@@ -159,7 +165,9 @@ fn time_airlock(engine: &mut Engine, measurement: &mut Measurement) -> Result<Ve
         match streamer.and_then(|streamer| Some((streamer.age, world.nut(streamer.level)?))) {
             Some((1, _)) => measurement.load_ms = Some(milliseconds(requested.elapsed())),
             Some((age, level)) if age == HOLD_FRAMES + 1 => {
-                measurement.checksum = checksum(level.children().flat_map(NutRef::children))
+                measurement.checksum = checksum(
+                    level.children().flat_map(NutRef::children).map(NutRef::global_position),
+                )
             }
             _ => {}
         }
@@ -192,8 +200,8 @@ fn milliseconds(time: Duration) -> f64 {
     rounded(time.as_secs_f64() * 1e3)
 }
 
-fn checksum<'w>(objects: impl Iterator<Item = NutRef<'w>>) -> f64 {
-    objects.map(|nut| nut.global_position().as_dvec3().abs().element_sum()).sum()
+fn checksum(positions: impl IntoIterator<Item = Vec3>) -> f64 {
+    positions.into_iter().map(|position| position.as_dvec3().abs().element_sum()).sum()
 }
 
 fn dynamic_bodies(world: &World) -> impl Iterator<Item = NutRef<'_>> {

@@ -1,10 +1,11 @@
 //! What the scenes must show at any speed.
 
-use crate::scenes::Scene;
+use crate::scenes::{Scene, Variant};
 use scurry::Report;
 
 fn play(scene: Scene, count: usize, workers: usize, chunk_size: usize) -> Report {
-    let app = scene.app(count, 0).workers(workers).option("Chunk Size", chunk_size);
+    let app =
+        scene.app(count, &Variant::default()).workers(workers).option("Chunk Size", chunk_size);
     let mut engine = app.strict().build().unwrap();
     (0..60).for_each(|_| engine.step().unwrap());
     engine.report()
@@ -13,7 +14,7 @@ fn play(scene: Scene, count: usize, workers: usize, chunk_size: usize) -> Report
 #[test]
 fn every_scene_is_the_same_at_any_worker_count() {
     for scene in Scene::ALL.into_iter().filter(|&scene| scene != Scene::Airlock) {
-        let count = if scene == Scene::Pile { 500 } else { 21_000 };
+        let count = if matches!(scene, Scene::Pile | Scene::Crowd) { 500 } else { 21_000 };
         let facts = |report: Report| (report.world_hash, report.visible, report.changes);
         let alone = facts(play(scene, count, 1, 0));
         for (workers, chunk_size) in [(2, 0), (3, 16), (8, 0)] {
@@ -25,8 +26,8 @@ fn every_scene_is_the_same_at_any_worker_count() {
 #[test]
 fn every_scene_plays_the_same_frames_again_after_a_rollback() {
     for scene in Scene::ALL.into_iter().filter(|&scene| scene != Scene::Airlock) {
-        let count = if scene == Scene::Pile { 500 } else { 3000 };
-        let app = scene.app(count, 0).workers(2).args(["--verify-rollback", "2"]);
+        let count = if matches!(scene, Scene::Pile | Scene::Crowd) { 500 } else { 3000 };
+        let app = scene.app(count, &Variant::default()).workers(2).args(["--verify-rollback", "2"]);
         let mut engine = app.strict().build().unwrap();
         (0..60).for_each(|_| engine.step().unwrap());
         assert_eq!(engine.report().world_hash, play(scene, count, 2, 0).world_hash, "{scene:?}");
@@ -36,6 +37,12 @@ fn every_scene_plays_the_same_frames_again_after_a_rollback() {
 #[test]
 fn a_swarm_is_one_draw_for_each_pair_of_mesh_and_material() {
     assert_eq!(play(Scene::Swarm, 10_000, 2, 0).draw_calls, 16);
+}
+
+#[test]
+fn a_crowd_is_one_draw_and_sends_a_matrix_for_each_bone() {
+    let Report { draw_calls, visible, packet_bytes, .. } = play(Scene::Crowd, 300, 2, 0);
+    assert_eq!((draw_calls, visible, packet_bytes / (300 * 48)), (1, 300, 24 + 1));
 }
 
 #[test]
@@ -59,8 +66,8 @@ fn the_lua_swarm_flies_as_the_rust_one_does() {
         (0..120).for_each(|_| engine.step().unwrap());
         engine.world().all::<MeshNut>().map(NutRef::transform).collect()
     };
-    let scripted = fly(Scene::LuaSwarm.app(1000, 0).project(project.path()));
-    let compiled = fly(Scene::Swarm.app(1000, 0));
+    let scripted = fly(Scene::LuaSwarm.app(1000, &Variant::default()).project(project.path()));
+    let compiled = fly(Scene::Swarm.app(1000, &Variant::default()));
     assert_eq!((scripted.len(), compiled.len()), (1000, 1000));
     for (scripted, compiled) in scripted.iter().zip(compiled) {
         assert_eq!(scripted.position, compiled.position);

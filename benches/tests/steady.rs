@@ -5,7 +5,7 @@
 #[path = "../src/scenes/mod.rs"]
 mod scenes;
 
-use scenes::Scene;
+use scenes::{Scene, Variant};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use std::alloc::System;
 
@@ -13,13 +13,15 @@ use std::alloc::System;
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 /// Rapier allocates in its own step, so there is no `Pile`. The physics crate counts our part of it.
-const SCENES: [Scene; 5] =
-    [Scene::Swarm, Scene::Hierarchy, Scene::City, Scene::Chase, Scene::Churn];
+const SCENES: [Scene; 6] =
+    [Scene::Swarm, Scene::Hierarchy, Scene::City, Scene::Chase, Scene::Churn, Scene::Crowd];
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
     for (scene, workers) in SCENES.into_iter().flat_map(|scene| [(scene, 1), (scene, 3)]) {
-        let mut engine = scene.app(30_000, 0).workers(workers).strict().build().unwrap();
+        let count = scene.default_count().min(30_000);
+        let mut engine =
+            scene.app(count, &Variant::default()).workers(workers).strict().build().unwrap();
         let (warming, steady) = engine.on_pool(|engine| {
             let mut allocations = |frames| {
                 let region = Region::new(ALLOCATOR);

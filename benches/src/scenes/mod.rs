@@ -6,6 +6,7 @@ pub mod chase;
 mod churn;
 mod city;
 mod common;
+pub mod crowd;
 mod hierarchy;
 #[cfg(feature = "lua")]
 pub mod lua_swarm;
@@ -15,6 +16,7 @@ mod sparks;
 mod swarm;
 
 use scurry::prelude::App;
+use std::path::Path;
 
 /// A benchmark scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +39,8 @@ pub enum Scene {
     Airlock,
     /// A fountain of particles.
     Sparks,
+    /// Skinned characters that run.
+    Crowd,
     /// Many different meshes and materials, drawn on the no-op device.
     Props,
     /// `Swarm`, with its logic in a script.
@@ -44,9 +48,18 @@ pub enum Scene {
     LuaSwarm,
 }
 
+/// What a run changes of a scene, besides its size.
+#[derive(Default)]
+pub struct Variant<'a> {
+    /// `Airlock`: the objects that have a body.
+    pub colliders: usize,
+    /// `Crowd`: the file of its characters.
+    pub model: Option<&'a Path>,
+}
+
 impl Scene {
     /// The scenes that need no Cargo feature.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Swarm,
         Self::Hierarchy,
         Self::City,
@@ -56,6 +69,7 @@ impl Scene {
         Self::Pile,
         Self::Airlock,
         Self::Sparks,
+        Self::Crowd,
     ];
 
     pub fn name(self) -> &'static str {
@@ -69,6 +83,7 @@ impl Scene {
             Self::Pile => "pile",
             Self::Airlock => "airlock",
             Self::Sparks => "sparks",
+            Self::Crowd => "crowd",
             Self::Props => "props",
             #[cfg(feature = "lua")]
             Self::LuaSwarm => "lua-swarm",
@@ -82,13 +97,14 @@ impl Scene {
             Self::City | Self::Sparks => 1_000_000,
             Self::Churn | Self::Props => 50_000,
             Self::Pile => 4_000,
+            Self::Crowd => 1_000,
             #[cfg(feature = "lua")]
             Self::LuaSwarm => 10_000,
         }
     }
 
-    /// The scene as a game, with `count` objects. Only `Airlock` uses `colliders`.
-    pub fn app(self, count: usize, colliders: usize) -> App {
+    /// The scene as a game, with `count` objects.
+    pub fn app(self, count: usize, &Variant { colliders, model }: &Variant<'_>) -> App {
         let app = App::new().option("Window Name", self.name()).option("Max Nuts", 1 << 30);
         match self {
             Self::Swarm => swarm::add(app, count),
@@ -103,6 +119,7 @@ impl Scene {
             }
             Self::Airlock => airlock::add(swarm::add(app, 10_000)),
             Self::Sparks => sparks::add(app, count),
+            Self::Crowd => crowd::add(app, count, model),
             Self::Props => props::add(app, count),
             #[cfg(feature = "lua")]
             Self::LuaSwarm => lua_swarm::add(app, count),
