@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    animation: "docs/animation.md",
     appearance: "docs/appearance.md",
     architecture: "docs/architecture.md",
     audio: "docs/audio.md",
@@ -36,4 +37,5 @@ pages! {
     squirrel: "docs/squirrel.md",
     streaming: "docs/streaming.md",
     tool: "docs/tool.md",
+    tweens: "docs/tweens.md",
 }

@@ -1,5 +1,6 @@
 //! The crate's promises, tested through its API, and what those tests share.
 
+mod animated;
 mod cache;
 #[cfg(feature = "fbx")]
 mod fbx;

@@ -1,6 +1,6 @@
 //! `scurry check`.
 
-use crate::project::Project;
+use crate::project::{PUPPET, Project};
 
 #[test]
 fn a_sound_project_has_no_problems() {
@@ -153,5 +153,24 @@ fn what_would_silently_do_nothing_is_a_warning_of_check_and_of_a_strict_run() {
         write(mended);
         project.tool("check game").says(0, &["0 errors, 0 warnings"]);
         assert_eq!(project.tool(run).stderr, "");
+    }
+}
+
+#[test]
+fn a_state_machine_and_the_names_that_a_model_lacks_are_checked() {
+    let project = Project::new();
+    project.write("puppet.gltf", PUPPET);
+    project.write("a.animator", "{\"states\": {\"Go\": {\"clip\": \"Strde\"}}}");
+    project.write("b.animator", "{\"states\": {\"Go\": {}},\n\"start\": \"Goo\"}");
+    let scene = r#"{"prefab": "puppet.gltf", "stateMachine": "a.animator",
+        "animation": "Slied",
+        "children": [{"type": "WorldNut", "name": "Torch", "bone": "Hnad"}]}"#;
+    project.write("a.nut", scene);
+    let said = project.tool("check game").stdout;
+    for (place, meant) in
+        [("a.nut:1", "Stride"), ("a.nut:2", "Slide"), ("a.nut:3", "Hand"), ("b.animator:2", "Go")]
+    {
+        let is_it = |line: &str| line.contains(place) && line.contains(&format!("\"{meant}\""));
+        assert!(said.lines().any(is_it), "{place} should suggest {meant} in\n{said}");
     }
 }

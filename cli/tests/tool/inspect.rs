@@ -1,6 +1,6 @@
 //! `scurry inspect`.
 
-use crate::project::Project;
+use crate::project::{PUPPET, Project};
 use serde_json::{Value, json};
 
 fn facts(project: &Project, file: &str) -> Value {
@@ -37,4 +37,15 @@ fn a_file_that_cannot_be_loaded_gives_its_error() {
     project.tool("inspect game/bad.obj --json").says(18, &["bad.obj:2"]);
     project.tool("inspect game/gone.png").says(26, &["gone.png"]);
     project.tool("inspect game/gone.pack").says(26, &["gone.pack"]);
+}
+
+#[test]
+fn a_models_clips_are_listed_and_a_pose_is_measured() {
+    let project = Project::new();
+    project.write("puppet.gltf", PUPPET);
+    let model = facts(&project, "puppet.gltf");
+    assert_eq!(model["animations"][0], json!({"name": "Slide", "start": 0.0, "duration": 1.0}));
+    assert_eq!((&model["morphTargets"], &model["area"]), (&json!(["Wide"]), &json!(3.0)));
+    let posed = facts(&project, "puppet.gltf --animation 3 --time 0.5");
+    assert_eq!((&posed["size"][0], &posed["area"]), (&json!(3.0), &json!(5.0)));
 }

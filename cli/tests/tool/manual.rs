@@ -1,12 +1,13 @@
 //! The manual's tables say what the engine does.
 
-use scurry::{App, Appearance, Material, PropertyKind, Shape};
+use scurry::{Animation, App, Appearance, Material, PropertyKind, Shape};
 use scurry_assets::json::field_names;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 const FORMATS: &str = include_str!("../../../docs/formats.md");
+const ANIMATION: &str = include_str!("../../../docs/animation.md");
 const APPEARANCE: &str = include_str!("../../../docs/appearance.md");
 const PARTICLES: &str = include_str!("../../../docs/particles.md");
 const OPTIONS: &str = include_str!("../../../docs/options.md");
@@ -98,11 +99,17 @@ fn every_property_of_a_built_in_type_is_listed_with_its_default() {
 }
 
 #[test]
-fn every_property_of_an_appearance_is_listed_with_its_default() {
-    let listed = listed(APPEARANCE, "# Tint");
+fn every_property_of_an_appearance_or_an_animation_is_listed_with_its_default() {
+    assert_component_listed::<Appearance>(listed(APPEARANCE, "# Tint"));
+    assert_component_listed::<Animation>(listed(ANIMATION, "# Animation"));
+}
+
+fn assert_component_listed<C: Default + Serialize + DeserializeOwned>(
+    listed: Vec<(&str, Option<Value>)>,
+) {
     let names = Vec::from_iter(listed.iter().map(|(name, _)| *name));
-    assert_eq!(names, field_names::<Appearance>().unwrap());
+    assert_eq!(names, field_names::<C>().unwrap());
     let file =
         Value::from_iter(listed.into_iter().map(|(name, it)| (name, it.unwrap_or_default())));
-    assert_eq!(serde_json::from_value::<Appearance>(file).unwrap(), Appearance::default());
+    assert_eq!(json!(C::deserialize(file).unwrap()), json!(C::default()));
 }

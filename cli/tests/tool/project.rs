@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
+pub const PUPPET: &str = include_str!("../../../assets/src/tests/data/puppet.gltf");
+
 pub const FILES: [(&str, &str); 6] = [
     (
         "options.json",

@@ -120,10 +120,12 @@ mod lua {
 
     /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
     /// every call, since Lua finds a missing function only when it is called.
-    const TESTS: [(&str, Test); 8] = [
+    const TESTS: [(&str, Test); 10] = [
         ("Cannon", cannon),
         ("Crate", finishing_crate),
         ("Game", game),
+        ("Gate", gate),
+        ("Leaper", leaper),
         ("Menu", menu),
         ("Puff", puff),
         ("Rise", rise),
@@ -163,13 +165,18 @@ mod lua {
         brackets.filter(move |&at| code[..at].trim_end_matches(is_in_name).ends_with(':'))
     }
 
-    /// Plays one second with `nut` at `/Garden/Sample`, and the sample as its script.
-    fn play(project: &Project, mut nut: Value) -> Engine {
+    /// Starts a game with `nut` at `/Garden/Sample`, and the sample as its script.
+    fn start(project: &Project, mut nut: Value) -> Engine {
         (nut["name"], nut["script"]) = (json!("Sample"), json!("./sample.lua"));
         let scene = json!({"type": "Nut", "name": "Garden", "children": [nut]});
         project.write("Resources/main.nut", scene.to_string());
         let app = scurry_cli::add_plugins(App::new()).project(project.path("game"));
-        let mut engine = app.strict().build().unwrap();
+        app.strict().build().unwrap()
+    }
+
+    /// Plays that game's first second.
+    fn play(project: &Project, nut: Value) -> Engine {
+        let mut engine = start(project, nut);
         (0..60).for_each(|_| engine.step().unwrap());
         engine
     }
@@ -190,6 +197,23 @@ mod lua {
         assert!((opacity - 0.5).abs() < 0.02, "{opacity}");
         (0..40).for_each(|_| engine.step().unwrap());
         assert!(engine.world().find("/Garden/Sample").is_none());
+    }
+
+    fn gate(project: &Project) {
+        let mut engine = start(project, json!({"type": "WorldNut"}));
+        (0..27).for_each(|_| engine.step().unwrap());
+        assert_eq!(property(engine.world(), "/Garden/Sample", "opacity"), 0.5);
+        (0..20).for_each(|_| engine.step().unwrap());
+        assert!(engine.world().find("/Garden/Sample").is_none());
+    }
+
+    fn leaper(project: &Project) {
+        let model = fs::read(checkout().join("examples/acorns/models/squirrel.glb")).unwrap();
+        project.write("squirrel.glb", model);
+        let engine = play(project, json!({"prefab": "squirrel.glb"}));
+        let model = engine.world().find("/Garden/Sample").unwrap().animated().unwrap();
+        assert_eq!(model.playing().unwrap().name, "Run");
+        assert_eq!(property(engine.world(), "/Garden/Sample", "landings").as_f64(), Some(1.0));
     }
 
     fn finishing_crate(project: &Project) {

@@ -304,6 +304,16 @@ impl Game {
         errors.remove(0)
     }
 
+    /// Saves the game, and loads it in the next frame.
+    pub fn save_and_load(&mut self) {
+        self.edit(|world| world.save_game("slot").and_then(|()| world.load_game("slot"))).unwrap();
+        self.run(1);
+    }
+
+    pub fn get(&self, id: NutId, property: &str) -> Value {
+        self.world().property(id, property).unwrap()
+    }
+
     /// The rows in use in all pools.
     pub fn rows(&self) -> usize {
         self.world().pools().map(|pool| pool.used).sum()

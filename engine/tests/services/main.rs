@@ -1,6 +1,7 @@
 //! How the engine drives physics, the clock, drawing and streaming, seen through its public API.
 
 mod airlock;
+mod animation;
 #[cfg(feature = "graphics")]
 mod appearance;
 mod attaching;
@@ -12,6 +13,7 @@ mod contacts;
 mod gate;
 mod harness;
 mod input;
+mod later;
 mod loading;
 mod motion;
 mod particles;

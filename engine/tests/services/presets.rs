@@ -161,3 +161,21 @@ fn a_plugin_adds_a_pass_to_any_list_and_a_missing_file_is_left_out() {
     game.edit(|world| world.remove_render_pass("grey"));
     assert_eq!(middle(game), [0; 3]);
 }
+
+#[test]
+fn a_render_scale_softens_the_picture_and_keeps_its_size_and_its_layout() {
+    use crate::pictures::{BLACK, RED, row, shoot, studio};
+
+    let game = &mut studio();
+    let material = json!({"diffuse": [1, 0, 0], "smoothness": 0});
+    game.attach(
+        &json!({"type": "MeshNut", "name": "Cube", "mesh": "builtin:cube", "material": material,
+        "position": [2, 0, 5], "scale": [2, 2, 0.1]}),
+    );
+    let soft_pixels =
+        |game: &mut Game| shoot(game).rgba.chunks(4).filter(|it| (9..246).contains(&it[0])).count();
+    let sharp = soft_pixels(game);
+    game.attach(&json!({"type": "EnvironmentNut", "name": "Coarse", "renderScale": 0.25}));
+    assert!(soft_pixels(game) > sharp + 100);
+    assert_eq!((shoot(game).width, row(game)), (64, [BLACK, BLACK, RED]));
+}

@@ -3,7 +3,7 @@
   "children": [
     { "prefab": "./scenes/field.nut" },
     {
-      "type": "WorldNut", "name": "Stand", "position": [1.6, 0.7, 0],
+      "type": "WorldNut", "name": "Stand", "position": [1.6, 0, 0],
       "children": [
         {
           "prefab": "./models/squirrel.glb", "animation": "Idle", "yawPitchRoll": [2.2, 0, 0],

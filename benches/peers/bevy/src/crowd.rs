@@ -2,12 +2,19 @@
 
 use crate::{breakdown, camera, finish, step};
 use bevy::{
-    animation::AnimationPlugin,
-    camera::visibility::{VisibilitySystems, VisibleEntities},
+    animation::{AnimatedBy, AnimationPlugin, AnimationTargetId},
+    camera::{
+        primitives::Aabb,
+        visibility::{VisibilityClass, VisibilitySystems, VisibleEntities},
+    },
     ecs::entity::EntityHashSet,
-    gltf::{GltfPlugin, GltfSkinnedMeshBoundsPolicy},
+    gltf::{self, GltfPlugin, GltfSkinnedMeshBoundsPolicy},
+    image::{CompressedImageFormats, ImageLoader},
     math::Affine3A,
-    mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
+    mesh::{
+        morph::MeshMorphWeights,
+        skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
+    },
     prelude::*,
     time::{TimePlugin, TimeUpdateStrategy},
     world_serialization::WorldSerializationPlugin,
@@ -45,6 +52,14 @@ pub fn run(mut app: App, args: &Args) {
         AnimationPlugin,
     ))
     .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)))
+    // The renderer would add the loader, and a feature of Bevy's all these types.
+    .register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE))
+    .register_type::<(Transform, GlobalTransform, TransformTreeChanged, ChildOf, Children, Name)>()
+    .register_type::<(Visibility, InheritedVisibility, ViewVisibility, VisibilityClass, Aabb)>()
+    .register_type::<(Mesh3d, SkinnedMesh, MorphWeights, MeshMorphWeights)>()
+    .register_type::<(AnimationPlayer, AnimatedBy, AnimationTargetId)>()
+    .register_type::<(gltf::GltfSceneName, gltf::GltfMeshName, gltf::GltfMaterialName)>()
+    .register_type::<(GltfExtras, gltf::GltfMeshExtras, gltf::GltfMaterialExtras)>()
     .register_required_components::<SkinnedMesh, SkinMatrices>()
     .add_systems(Update, turn_rings)
     .add_systems(PostUpdate, skin.after(VisibilitySystems::CheckVisibility));

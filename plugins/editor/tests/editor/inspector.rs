@@ -157,3 +157,17 @@ fn one_spelling_of_a_rotation_replaces_the_other() {
     let eye = &saved(&mut editor, &project)[0];
     assert_eq!((&eye["eulerAngles"], eye.get("yawPitchRoll")), (&json!([0, 3, 0]), None));
 }
+
+#[test]
+fn a_clip_is_picked_from_a_list_and_plays_at_once() {
+    let project = Project::new(json!([{"prefab": "puppet.gltf", "name": "Puppet"}]));
+    project.write("puppet.gltf", include_str!("../../../../assets/src/tests/data/puppet.gltf"));
+    let mut editor = project.edit();
+    ["Puppet", "animation", "Slide"].into_iter().for_each(|name| editor.click(name));
+    let hand = |editor: &Editor| editor.nut("Puppet").unwrap().animated().unwrap().bone("Hand");
+    let before = hand(&editor);
+    editor.steps(10);
+    assert_ne!(hand(&editor), before);
+    let wanted = json!([{"prefab": "puppet.gltf", "name": "Puppet", "animation": "Slide"}]);
+    assert_eq!(saved(&mut editor, &project), wanted);
+}

@@ -2,6 +2,7 @@
 
 #[cfg(all(feature = "audio", feature = "gui"))]
 mod acorns;
+mod animation;
 mod api;
 mod busy;
 mod determinism;

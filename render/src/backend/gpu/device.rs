@@ -70,7 +70,8 @@ impl Gpu {
             ))
         })?;
 
-        // The downlevel limits suffice. Only buffer and texture sizes follow the adapter.
+        // Only buffer and texture sizes follow the adapter. The downlevel limits suffice, but for
+        // the six storage buffers of a vertex stage, which get WebGPU's default.
         let offered = adapter.limits();
         let max_buffer_size = offered.max_buffer_size.min(MAX_BUFFER_SIZE);
         let limits = wgpu::Limits {
@@ -78,6 +79,8 @@ impl Gpu {
             max_storage_buffer_binding_size: offered
                 .max_storage_buffer_binding_size
                 .min(max_buffer_size),
+            max_storage_buffers_per_shader_stage: wgpu::Limits::defaults()
+                .max_storage_buffers_per_shader_stage,
             ..wgpu::Limits::downlevel_defaults().using_resolution(offered)
         };
         let wanted = wgpu::Features::TIMESTAMP_QUERY

@@ -2,6 +2,7 @@
 
 mod custom;
 mod deferred;
+mod deformations;
 mod draws;
 mod forward;
 mod glass;
