@@ -87,6 +87,13 @@ pub enum Shape {
         /// Half the height of the cylinder alone.
         half_height: f32,
     },
+    /// A cylinder along Y.
+    Cylinder {
+        /// Its radius.
+        radius: f32,
+        /// Half its height.
+        half_height: f32,
+    },
     /// A convex hull or a triangle mesh.
     Mesh {
         /// The prebuilt geometry.
@@ -142,6 +149,8 @@ pub struct BodyDesc {
     pub mask: u32,
     /// A pair is reported when either of its bodies has this.
     pub reports_contacts: bool,
+    /// Two kinematic bodies that both have this are reported when they touch.
+    pub is_character: bool,
 }
 
 impl Default for BodyDesc {
@@ -162,6 +171,7 @@ impl Default for BodyDesc {
             layers: 1,
             mask: u32::MAX,
             reports_contacts: false,
+            is_character: false,
         }
     }
 }
@@ -183,6 +193,20 @@ pub struct BodyState {
 }
 
 impl Pose {
+    /// A pose that is given in this one's space, in the outer space.
+    pub fn carry(self, inner: Self) -> Self {
+        Self {
+            position: self.position + self.rotation * inner.position,
+            rotation: self.rotation * inner.rotation,
+        }
+    }
+
+    /// A pose that is given in the outer space, in this one's space.
+    pub fn local(self, outer: Self) -> Self {
+        let back = self.rotation.inverse();
+        Self { position: back * (outer.position - self.position), rotation: back * outer.rotation }
+    }
+
     /// The pose after a translation, and a rotation given as a scaled axis in world space.
     pub(crate) fn moved_by(self, offset: Vec3, turn: Vec3) -> Self {
         Self {

@@ -43,10 +43,23 @@ pub struct MoveResult {
     pub position: Vec3,
     /// The body that the character stands on.
     pub ground: Option<Ground>,
-    /// The first dynamic body that stopped the horizontal motion, and the horizontal normal there.
-    pub pushed: Option<(BodyId, Vec3)>,
-    /// A ceiling stopped the upward motion.
-    pub hit_ceiling: bool,
+    /// The first body that stopped the horizontal motion.
+    pub wall: Option<Wall>,
+    /// The first such body that is dynamic.
+    pub pushed: Option<Wall>,
+    /// The body that stopped the upward motion.
+    pub ceiling: Option<BodyId>,
+}
+
+/// A body in a character's way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wall {
+    /// The body.
+    pub body: BodyId,
+    /// Where the character meets it.
+    pub point: Vec3,
+    /// A horizontal unit vector from the body toward the character.
+    pub normal: Vec3,
 }
 
 /// A body underfoot.

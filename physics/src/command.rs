@@ -74,4 +74,13 @@ pub enum Action {
         /// Torque times seconds.
         angular: Vec3,
     },
+    /// The push at a point, level with the centre of mass, that brings that point up to a speed.
+    Shove {
+        /// In world space. Its height does not count.
+        point: Vec3,
+        /// The direction of the push, times that speed.
+        velocity: Vec3,
+        /// The most newton seconds.
+        limit: f32,
+    },
 }

@@ -6,25 +6,30 @@
 //! Units are metres, kilograms, seconds and radians, and everything is in world space.
 
 mod body;
+mod casts;
 mod character;
 mod checkpoint;
 mod command;
 mod controller;
 mod cooked;
 mod drive;
+mod joint;
 mod limits;
 mod module;
+mod nearby;
 mod output;
 mod query;
 mod rapier;
+mod rays;
 mod saved;
 mod service;
 
 pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
-pub use character::{CharacterCapsule, Ground, MoveInput, MoveResult};
+pub use character::{CharacterCapsule, Ground, MoveInput, MoveResult, Wall};
 pub use checkpoint::PhysicsCheckpoint;
 pub use command::{Action, Command};
 pub use cooked::CookedShape;
+pub use joint::{JointDesc, JointType};
 pub use module::{ModulePhysics, Solids};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};

@@ -2,9 +2,11 @@
 //!
 //! Everything from outside passes through here once. Pure functions, for any thread.
 
+use std::f32::consts::PI;
+
 use glam::{Quat, Vec3, Vec4};
 
-use crate::{BodyDesc, Pose, Shape};
+use crate::{BodyDesc, JointDesc, JointType, Pose, Shape};
 
 /// Rapier's own cap, in metres a second.
 pub(crate) const MAX_SPEED: f32 = 400.0;
@@ -85,6 +87,9 @@ pub(crate) fn shape(value: &Shape) -> Shape {
         Shape::Capsule { radius, half_height } => {
             Shape::Capsule { radius: size(radius), half_height: size(half_height) }
         }
+        Shape::Cylinder { radius, half_height } => {
+            Shape::Cylinder { radius: size(radius), half_height: size(half_height) }
+        }
         Shape::Mesh { ref cooked, scale } => Shape::Mesh {
             cooked: cooked.clone(),
             scale: scale.map(|factor| number(factor, -MAX_SIZE, MAX_SIZE, 1.0)),
@@ -110,6 +115,27 @@ pub(crate) fn desc(value: &BodyDesc) -> BodyDesc {
         gravity_scale: number(value.gravity_scale, -1e3, 1e3, default.gravity_scale),
         linear_damping: number(value.linear_damping, 0.0, 1e6, default.linear_damping),
         angular_damping: number(value.angular_damping, 0.0, 1e6, default.angular_damping),
+        ..*value
+    }
+}
+
+pub(crate) fn joint(value: &JointDesc) -> JointDesc {
+    let is_linear = value.joint_type == JointType::Slider;
+    let (far, fast) = if is_linear { (MAX_SIZE, MAX_SPEED) } else { (PI, MAX_SPIN) };
+    let coordinate = |value| number(value, -far, far, 0.0);
+    let force = |value| number(value, 0.0, MAX_IMPULSE, 0.0);
+    JointDesc {
+        frames: value.frames.map(initial_pose),
+        limits: value.limits.map(|it| it.map(coordinate)).map(|[a, b]| [a.min(b), a.max(b)]),
+        swing_limit: value.swing_limit.map(|it| number(it, 0.0, PI, PI)),
+        length: number(value.length, MIN_SIZE, MAX_SIZE, 1.0),
+        stiffness: force(value.stiffness),
+        damping: force(value.damping),
+        motor_force: force(value.motor_force),
+        motor_speed: number(value.motor_speed, -fast, fast, 0.0),
+        motor_target: value.motor_target.map(coordinate),
+        break_force: force(value.break_force),
+        break_torque: force(value.break_torque),
         ..*value
     }
 }

@@ -15,6 +15,8 @@ pub struct StepOutput {
     pub contacts: Vec<Contact>,
     /// Bodies that went non-finite, and were put back at their last good pose, at rest.
     pub broken: Vec<BodyId>,
+    /// Joints that bore more than their break force or torque, in id order. They still hold.
+    pub overloaded: Vec<BodyId>,
 }
 
 impl StepOutput {
@@ -22,6 +24,7 @@ impl StepOutput {
         self.moved.clear();
         self.contacts.clear();
         self.broken.clear();
+        self.overloaded.clear();
     }
 }
 
@@ -38,7 +41,7 @@ pub struct Moved {
 ///
 /// Contacts are found at the start of a step, so one that a step brings about is reported by the
 /// next. Solids touch from 2 cm apart, and may count as touching until they are 7 cm apart. A pair
-/// of solids needs a dynamic body in it.
+/// of solids needs a dynamic body in it, or two characters.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     /// The lower id first. An end may name a body that has been removed.

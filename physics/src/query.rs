@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::BodyId;
+use crate::{BodyDesc, BodyId};
 
 /// Which bodies a query sees. The default is every layer, and no triggers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,13 @@ impl Default for Filter {
     }
 }
 
-/// Where a ray first met a body.
+impl Filter {
+    pub(crate) fn sees(&self, id: BodyId, desc: &BodyDesc) -> bool {
+        desc.layers & self.mask != 0 && (self.triggers || !desc.trigger) && self.exclude != Some(id)
+    }
+}
+
+/// Where a ray or a shape first met a body, or a body's nearest point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RayHit {
     /// The body.

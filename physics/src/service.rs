@@ -6,8 +6,8 @@ use glam::Vec3;
 use scurry_module::Touch;
 
 use crate::{
-    BodyId, BodyState, CharacterCapsule, Command, Filter, MoveInput, MoveResult, PhysicsCheckpoint,
-    Pose, RayHit, SavedPhysics, Shape, StepOutput,
+    BodyId, BodyState, CharacterCapsule, Command, Filter, JointDesc, MoveInput, MoveResult,
+    PhysicsCheckpoint, Pose, RayHit, SavedPhysics, Shape, StepOutput,
 };
 
 /// A world of rigid bodies. The same calls give the same bits at any thread count.
@@ -19,6 +19,12 @@ pub trait Physics: Send + Sync {
     ///
     /// With a `dt` below a microsecond, or NaN, no time passes and nothing is reported.
     fn step(&mut self, dt: f32, out: &mut StepOutput);
+
+    /// Makes these, which are in id order, the joints of the next step. Call it right before each.
+    /// Returns false if there are any, and the service has no joints.
+    fn set_joints(&mut self, joints: &[JointDesc]) -> bool {
+        joints.is_empty()
+    }
 
     /// Sets the acceleration of free fall, and wakes every body if that changes it.
     fn set_gravity(&mut self, gravity: Vec3);
@@ -42,6 +48,27 @@ pub trait Physics: Send + Sync {
         max_distance: f32,
         filter: Filter,
     ) -> Option<RayHit>;
+
+    /// The first hit on each body along a ray, nearest first.
+    fn cast_ray_all(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        filter: Filter,
+    ) -> Vec<RayHit>;
+
+    /// The first body that a shape meets as it moves. One that it overlaps already is at distance 0.
+    fn cast_shape(
+        &self,
+        placed: (&Shape, Pose),
+        direction: Vec3,
+        reach: f32,
+        filter: Filter,
+    ) -> Option<RayHit>;
+
+    /// The nearest point of any body. From inside one, that is `origin`, with no normal.
+    fn nearest_point(&self, origin: Vec3, reach: f32, filter: Filter) -> Option<RayHit>;
 
     /// Clears `out`, and fills it with the bodies that overlap a shape, in id order.
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>);

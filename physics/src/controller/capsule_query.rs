@@ -7,12 +7,12 @@
 use glam::{Vec3, Vec3Swizzles};
 use rapier3d::math::Pose as Isometry;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::query::{PointProjection, Ray, RayIntersection};
+use rapier3d::parry::query::{PointProjection, Ray};
 use rapier3d::parry::shape::{Shape as Solid, ShapeType};
 use rapier3d::prelude::Aabb;
 
-use super::{NearbyColliders, Obstacle};
-use crate::{BodyId, CharacterCapsule, Filter, Motion};
+use crate::nearby::{NearbyColliders, Obstacle};
+use crate::{BodyId, CharacterCapsule, Filter, Motion, casts, rays};
 
 /// The skin width: the gap that the capsule keeps from everything.
 pub(super) const SKIN: f32 = 0.01;
@@ -101,14 +101,10 @@ impl CapsuleQuery<'_> {
         let ray = Ray::new(from, Vec3::NEG_Y);
         let mut first = None;
         self.each_part(Aabb::new(ray.point_at(depth), from), 0.0, |part| {
-            if let Some(RayIntersection { time_of_impact, normal, .. }) =
-                part.solid.cast_ray_and_get_normal(&part.pose, &ray, depth, true)
-                && first.is_none_or(|(best, body, _)| (time_of_impact, part.body) < (best, body))
-            {
-                first = Some((time_of_impact, part.body, normal));
-            }
+            let hit = rays::hit(part.body, part.solid, &part.pose, &ray, depth);
+            hit.into_iter().for_each(|hit| casts::keep_nearer(&mut first, hit));
         });
-        let (_, _, normal) = first.filter(|(distance, ..)| *distance > 0.0)?;
+        let normal = first.filter(|hit| hit.distance > 0.0)?.normal;
         (normal * normal.y.signum()).try_normalize()
     }
 

@@ -11,13 +11,12 @@
 //! ```
 
 mod capsule_query;
-mod nearby;
 
 use glam::Vec3;
 
 use self::capsule_query::{CapsuleQuery, Hit, SKIN, SLOP};
-pub(crate) use self::nearby::{NearbyColliders, Obstacle};
-use crate::{BodyId, CharacterCapsule, Ground, Motion, MoveInput, MoveResult, limits};
+use crate::nearby::NearbyColliders;
+use crate::{BodyId, CharacterCapsule, Ground, Motion, MoveInput, MoveResult, Wall, limits};
 
 /// The most surfaces that one motion slides along, or that one depenetration resolves.
 const MAX_SLIDES: usize = 5;
@@ -41,6 +40,7 @@ type Landing = (Vec3, Option<Hit>);
 struct Walls {
     /// The Y of the lowest contact.
     lowest: Option<f32>,
+    first: Option<Hit>,
     /// The first contact with a dynamic body.
     dynamic: Option<Hit>,
 }
@@ -62,7 +62,7 @@ pub(crate) fn move_character(
     let motion = limits::vector(input.motion, MAX_MOTION).unwrap_or_default();
     let (start, across) = (controller.depenetrate(), motion.with_y(0.0));
     let (mut at, mut walls) = controller.move_horizontally(start, across);
-    let (mut ground, mut hit_ceiling) = (None, false);
+    let (mut ground, mut ceiling) = (None, None);
     if input.grounded {
         if let Some(stepped) =
             walls.lowest.and_then(|wall| controller.step_up(start, across, wall, at))
@@ -75,9 +75,7 @@ pub(crate) fn move_character(
     }
     if ground.is_none() && motion.y > 0.0 {
         let overhead = |hit: &Hit| -hit.normal.y >= controller.min_ground_normal_y;
-        let ceiling: Option<Hit>;
         (at, ceiling) = controller.slide(at, Vec3::Y * motion.y, |_, _| true, overhead);
-        hit_ceiling = ceiling.is_some();
     } else if ground.is_none() {
         // Probes a little beyond the fall, or a fall could end within the slop and not land.
         (at, ground) = match controller.move_down(at, 2.0 * SLOP - motion.y) {
@@ -85,11 +83,17 @@ pub(crate) fn move_character(
             landing => landing,
         };
     }
+    let wall = |Hit { body, point, normal, .. }| Wall {
+        body,
+        point: capsule.position + point,
+        normal: normal.with_y(0.0).normalize_or_zero(),
+    };
     MoveResult {
         position: capsule.position + at,
         ground: ground.and_then(|hit| describe(nearby, &hit, input.dt)),
-        pushed: walls.dynamic.map(|hit| (hit.body, hit.normal.with_y(0.0).normalize_or_zero())),
-        hit_ceiling,
+        wall: walls.first.map(wall),
+        pushed: walls.dynamic.map(wall),
+        ceiling: ceiling.map(|hit| hit.body),
     }
 }
 
@@ -166,6 +170,7 @@ impl<'w> Controller<'w> {
                 continue;
             }
             walls.lowest = Some(walls.lowest.unwrap_or(f32::INFINITY).min(hit.point.y));
+            walls.first = walls.first.or(Some(hit));
             walls.dynamic = walls.dynamic.or((hit.motion == Motion::Dynamic).then_some(hit));
             let (level, outward) = (left.with_y(0.0), outward.normalize_or_zero());
             left = level - outward * level.dot(outward).min(0.0);

@@ -35,6 +35,10 @@ impl CookedShape {
         Self::new(triangle_mesh(triangles))
     }
 
+    pub(crate) fn is_hull(&self) -> bool {
+        self.0.plain.as_trimesh().is_none()
+    }
+
     /// Visits a hull's vertices, or each triangle's corners. Returns true for a triangle mesh.
     pub(crate) fn points(&self, each: impl FnMut(Vec3)) -> bool {
         let shape = &self.0.plain;

@@ -25,8 +25,8 @@ use self::records::Records;
 pub use self::solids::Solids;
 use crate::{
     Action, BodyId, BodyState, CharacterCapsule, Command, Contact, Filter, MoveInput, MoveResult,
-    Moved, Physics, PhysicsCheckpoint, Pose, RayHit, SavedPhysics, Shape, StepOutput, controller,
-    limits,
+    Moved, Physics, PhysicsCheckpoint, Pose, RayHit, SavedPhysics, Shape, StepOutput, casts,
+    controller, limits,
 };
 
 /// Physics from a dynamic library.
@@ -74,6 +74,15 @@ impl ModulePhysics {
                 [linear, angular].map(|it| limits::vector(it, limits::MAX_IMPULSE));
             Some(abi::Command { linear: linear?, angular: angular?, ..of(action) })
         };
+        if let Action::Shove { velocity, limit, .. } = *action {
+            // The ABI tells nothing of a body's inertia, so the push goes through its centre.
+            self.flush();
+            let (state, toward) = (self.body(*body)?, limits::direction(velocity)?);
+            let needed = (velocity - state.linear_velocity).dot(toward) * state.mass;
+            let linear = toward * needed.min(limit).max(0.0);
+            let action = Action::Push { linear, angular: Vec3::ZERO };
+            return self.translate(&Command { body: *body, action });
+        }
         let is_live = self.records.live.contains_key(body);
         self.records.note(command);
         match *action {
@@ -119,7 +128,7 @@ impl ModulePhysics {
                 encode(abi::Action::IMPULSE, impulse, arm.cross(impulse))
             }
             // It waits in the records for the next step.
-            Action::Push { .. } => None,
+            Action::Push { .. } | Action::Shove { .. } => None,
         }
     }
 
@@ -226,6 +235,30 @@ impl Physics for ModulePhysics {
             attempt(&self.fault, || self.module.cast_ray(ray, filter.into()))??;
         let point = limits::position(origin + direction * distance)?;
         Some(RayHit { body: BodyId(body), point, normal: finite(normal), distance })
+    }
+
+    fn cast_ray_all(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        filter: Filter,
+    ) -> Vec<RayHit> {
+        casts::all_along_ray(self, origin, direction, reach, filter)
+    }
+
+    fn cast_shape(
+        &self,
+        placed: (&Shape, Pose),
+        direction: Vec3,
+        reach: f32,
+        filter: Filter,
+    ) -> Option<RayHit> {
+        casts::cast_shape(self, placed, direction, reach, filter)
+    }
+
+    fn nearest_point(&self, origin: Vec3, reach: f32, filter: Filter) -> Option<RayHit> {
+        casts::nearest_point(self, origin, reach, filter)
     }
 
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>) {

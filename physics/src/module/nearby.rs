@@ -1,4 +1,4 @@
-//! The character controller's queries, on a physics module.
+//! The bodies near a cast or a character, on a physics module.
 //!
 //! The module reports which bodies are near and their poses, and the shapes come from a copy in
 //! the records. So characters work on any module, with no extra functions in the ABI.
@@ -7,15 +7,24 @@ use rapier3d::prelude::Aabb;
 
 use super::ModulePhysics;
 use super::records::BodyRecord;
-use crate::controller::{NearbyColliders, Obstacle};
+use crate::nearby::{NearbyColliders, Obstacle};
 use crate::rapier::convert;
-use crate::{BodyId, Filter, Motion, Physics, Pose, Shape};
+use crate::{BodyId, Filter, Motion, Physics, Pose, Shape, limits};
 
 impl NearbyColliders for ModulePhysics {
     fn for_each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
         let mut near = Vec::new();
         let around = Pose { position: bounds.center(), ..Pose::default() };
-        self.overlap(Shape::Box { half_extents: bounds.half_extents() }, around, filter, &mut near);
+        match bounds.half_extents() {
+            half_extents if half_extents.max_element() <= limits::MAX_SIZE => {
+                self.overlap(Shape::Box { half_extents }, around, filter, &mut near);
+            }
+            // No shape is that large.
+            _ => {
+                let live = self.records.live.iter();
+                near.extend(live.filter(|(id, it)| filter.sees(**id, &it.desc)).map(|(id, _)| *id));
+            }
+        }
         for body in near {
             if let (Some(BodyRecord { desc, solid, .. }), Some(state)) =
                 (self.records.live.get(&body), self.body(body))

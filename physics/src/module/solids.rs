@@ -1,9 +1,14 @@
 //! Shapes and poses in the flat form that a module takes.
 
-use glam::Vec3;
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
 use scurry_module::{self as abi, BodyFlags, Solid, SolidKind, Span};
 
 use crate::{BodyDesc, Motion, Pose, Shape, limits};
+
+/// A module gets a cylinder as the hull of a prism.
+const CYLINDER_SIDES: usize = 32;
 
 /// The lists that the spans of one call point into.
 #[derive(Default)]
@@ -65,16 +70,20 @@ impl Solids {
             Shape::Capsule { radius, half_height } => {
                 (SolidKind::CAPSULE, Vec3::new(radius, radius + half_height, radius))
             }
+            Shape::Cylinder { radius, half_height } => {
+                let around =
+                    |side| Vec2::from_angle(side as f32 / CYLINDER_SIDES as f32 * TAU) * radius;
+                for Vec2 { x, y } in (0..CYLINDER_SIDES).map(around) {
+                    self.points.extend([-half_height, half_height].map(|it| Vec3::new(x, it, y)));
+                }
+                (SolidKind::HULL, Vec3::ZERO)
+            }
             Shape::Mesh { ref cooked, scale } => {
                 let is_surface = cooked.points(|point| self.points.push(point * scale));
                 (if is_surface { SolidKind::TRIANGLES } else { SolidKind::HULL }, Vec3::ZERO)
             }
             Shape::Compound(ref parts) => {
-                for (place, part) in parts.iter() {
-                    let position = pose.position + pose.rotation * place.position;
-                    let rotation = pose.rotation * place.rotation;
-                    self.add_part(part, Pose { position, rotation });
-                }
+                parts.iter().for_each(|(place, part)| self.add_part(part, pose.carry(*place)));
                 return;
             }
         };

@@ -20,13 +20,12 @@ impl RapierPhysics {
         if self.checkpoint.get().is_some_and(|current| current.is(checkpoint)) {
             return;
         }
-        let own_pool = self.own_pool.take();
         // Freed first, so that the copy gets memory that is still in the cache.
-        *self = Self { own_pool, ..Self::new(Vec3::ZERO) };
+        *self = Self::new(Vec3::ZERO).succeeding(self);
         match checkpoint.state() {
             State::Rapier(source) => {
-                let (own_pool, checkpoint) = (self.own_pool.take(), checkpoint.clone().into());
-                *self = Self { own_pool, checkpoint, ..source.copy() };
+                *self = Self { checkpoint: checkpoint.clone().into(), ..source.copy() }
+                    .succeeding(self);
             }
             State::Module(_) => {
                 self.apply(&Vec::from_iter(checkpoint.bodies().iter().map(ListedBody::command)));
@@ -36,9 +35,19 @@ impl RapierPhysics {
     }
 
     fn copy(&self) -> Self {
-        let Self { bodies, drives, sweeper, contacts, is_dirty, checkpoint: _, own_pool: _ } = self;
+        let Self {
+            bodies,
+            joints,
+            drives,
+            sweeper,
+            contacts,
+            is_dirty,
+            checkpoint: _,
+            own_pool: _,
+        } = self;
         Self {
             bodies: bodies.clone(),
+            joints: joints.clone(),
             drives: drives.clone(),
             sweeper: sweeper.clone(),
             contacts: contacts.clone(),

@@ -72,6 +72,12 @@ impl RapierPhysics {
                     drive.push = (drive.push.0 + linear, drive.push.1 + angular);
                 }
             }
+            Action::Shove { point, velocity, limit } => {
+                let (point, velocity) =
+                    (limits::position(point)?, limits::vector(velocity, MAX_SPEED)?);
+                let push = shove(self.dynamic(id)?, point, velocity, limit)?;
+                self.apply_command(id, &push)?;
+            }
         }
         Some(())
     }
@@ -118,6 +124,16 @@ impl RapierPhysics {
         }
         Some(())
     }
+}
+
+/// The push that an [`Action::Shove`] comes to, if the point is too slow.
+fn shove(body: &RigidBody, point: Vec3, velocity: Vec3, limit: f32) -> Option<Action> {
+    let (toward, arm) = (velocity.try_normalize()?, (point - body.center_of_mass()).with_y(0.0));
+    let closing = (velocity - body.linvel() - body.angvel().cross(arm)).dot(toward);
+    let lever = arm.cross(toward);
+    let turning = (body.mass_properties().effective_world_inv_inertia * lever).dot(lever);
+    let impulse = (closing / (body.mass().recip() + turning)).min(limit);
+    (impulse > 0.0).then(|| Action::Push { linear: toward * impulse, angular: lever * impulse })
 }
 
 /// Applies an impulse, and clamps the resulting velocities.

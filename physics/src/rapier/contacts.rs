@@ -10,8 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::prelude::{
-    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, NarrowPhase,
-    RigidBodySet, SoftBodySet, SoftBodyTearEvent,
+    ActiveCollisionTypes, Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactPair,
+    EventHandler, NarrowPhase, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -68,6 +68,15 @@ impl Contacts {
         changes.clear();
     }
 
+    /// Notes a pair that has touched only within this step, unless Rapier has it as touching.
+    pub(super) fn add_crossing(&self, colliders: [ColliderHandle; 2], start: Contact) {
+        let (mut tracker, pair) = (self.tracker(), sorted(colliders));
+        if !tracker.touching.contains_key(&pair) {
+            let both = [start, Touching::of(&start).end()];
+            tracker.changes.extend(both.map(|contact| Change { contact, pair }));
+        }
+    }
+
     /// The pairs whose start has been collected, and whose end has not.
     pub(super) fn reported(&self) -> BTreeSet<Touching> {
         let Tracker { touching, changes }: &Tracker = &self.tracker();
@@ -111,11 +120,13 @@ impl EventHandler for Contacts {
         event: CollisionEvent,
         solid: Option<&ContactPair>,
     ) {
-        let mut pair = [event.collider1(), event.collider2()];
-        pair.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        let pair = sorted([event.collider1(), event.collider2()]);
         let mut tracker = self.tracker();
         let contact = if event.started() {
             let both = [&colliders[event.collider1()], &colliders[event.collider2()]];
+            if solid.is_some() && !is_reported(both, bodies) {
+                return;
+            }
             let contact = start(both, solid, bodies);
             let is_new = tracker.touching.insert(pair, Touching::of(&contact)).is_none();
             is_new.then_some(contact)
@@ -136,6 +147,20 @@ impl EventHandler for Contacts {
     }
 
     fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}
+
+fn sorted(mut pair: [ColliderHandle; 2]) -> Pair {
+    pair.sort_unstable_by_key(|handle| handle.into_raw_parts());
+    pair
+}
+
+/// Rapier pairs a character with every kinematic solid, of which only other characters count.
+fn is_reported(both: [&Collider; 2], bodies: &RigidBodySet) -> bool {
+    let is_character = |it: &Collider| {
+        it.active_collision_types().contains(ActiveCollisionTypes::KINEMATIC_KINEMATIC)
+    };
+    both.into_iter().all(is_character)
+        || both.iter().filter_map(|it| it.parent()).any(|it| bodies[it].is_dynamic())
 }
 
 /// The number of starts minus the number of ends.

@@ -6,11 +6,12 @@
 use glam::{BVec3, Vec3};
 use rapier3d::parry::shape::TypedShape;
 use rapier3d::prelude::{
-    ActiveCollisionTypes, ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group,
-    InteractionGroups, InteractionTestMode, MassProperties, RigidBody, RigidBodyActivation,
+    ActiveCollisionTypes, ActiveEvents, ActiveHooks, Collider, ColliderBuilder, ColliderHandle,
+    Group, InteractionGroups, InteractionTestMode, MassProperties, RigidBody, RigidBodyActivation,
     SharedShape,
 };
 
+use super::seams;
 use crate::cooked::hull;
 use crate::limits::MIN_SIZE;
 use crate::{BodyDesc, BodyId, Motion, Pose, Shape};
@@ -42,6 +43,7 @@ pub(crate) fn solid(shape: &Shape) -> SharedShape {
         Shape::Box { half_extents: half } => SharedShape::cuboid(half.x, half.y, half.z),
         Shape::Sphere { radius } => SharedShape::ball(radius),
         Shape::Capsule { radius, half_height } => SharedShape::capsule_y(half_height, radius),
+        Shape::Cylinder { radius, half_height } => SharedShape::cylinder(half_height, radius),
         Shape::Mesh { ref cooked, scale } => cooked.at_scale(scale),
         Shape::Compound(ref parts) => {
             SharedShape::compound(parts.iter().flat_map(convex).collect())
@@ -87,6 +89,12 @@ pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
     if desc.trigger {
         meets |= ActiveCollisionTypes::KINEMATIC_KINEMATIC | ActiveCollisionTypes::KINEMATIC_FIXED;
     }
+    if desc.is_character {
+        meets |= ActiveCollisionTypes::KINEMATIC_KINEMATIC;
+    }
+    // A hook also keeps Rapier from recycling a pair, by which it would miss two characters' touch.
+    let mut hooks = ActiveHooks::empty();
+    hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, seams::has_seams(desc) || desc.is_character);
     let mut events = ActiveEvents::empty();
     events.set(ActiveEvents::COLLISION_EVENTS, desc.reports_contacts);
     let [layers, mask] = [desc.layers, desc.mask].map(Group::from_bits_retain);
@@ -97,6 +105,7 @@ pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
         .collision_groups(InteractionGroups::new(layers, mask, InteractionTestMode::And))
         .active_collision_types(meets)
         .active_events(events)
+        .active_hooks(hooks)
         .user_data(id.0.into())
         .build();
     set_mass(&mut collider, desc);

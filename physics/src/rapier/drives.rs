@@ -27,6 +27,10 @@ impl Drives {
         self.list.is_empty()
     }
 
+    pub(super) fn ids(&self) -> impl Iterator<Item = BodyId> {
+        self.list.iter().map(|(id, _)| *id)
+    }
+
     pub(super) fn get(&self, id: BodyId) -> Option<&Drive> {
         Some(&self.list[*self.places.get(&id)?].1)
     }

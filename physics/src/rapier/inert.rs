@@ -13,8 +13,7 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, ColliderHandle, ColliderSet, PairFilterContext, PhysicsHooks, RigidBody,
-    RigidBodyActivation, SolverFlags,
+    ActiveHooks, ColliderHandle, ColliderSet, PairFilterContext, RigidBody, RigidBodyActivation,
 };
 use serde::{Deserialize, Serialize};
 
@@ -69,7 +68,8 @@ impl PairFilter {
     ) {
         let state = &mut self.states[index(handle)];
         if *state == State::Live {
-            colliders[handle].set_active_hooks(GUARD);
+            let collider = &mut colliders[handle];
+            collider.set_active_hooks(collider.active_hooks() | GUARD);
         }
         *state = if is_inert { State::Inert } else { State::LiveAndGuarded };
     }
@@ -80,12 +80,13 @@ impl PairFilter {
         // Sorted, so that scheduling cannot reorder Rapier's list of changed colliders.
         approached.sort_unstable_by_key(|handle| index(*handle));
         for handle in approached.drain(..) {
-            colliders[handle].set_active_hooks(ActiveHooks::empty());
+            let collider = &mut colliders[handle];
+            collider.set_active_hooks(collider.active_hooks() - GUARD);
             self.states[index(handle)] = State::Live;
         }
     }
 
-    fn accepts_pair(&self, context: &PairFilterContext) -> bool {
+    pub(super) fn accepts_pair(&self, context: &PairFilterContext) -> bool {
         if self.is_inert(context.collider1) || self.is_inert(context.collider2) {
             return false;
         }
@@ -102,16 +103,6 @@ impl Clone for PairFilter {
     fn clone(&self) -> Self {
         let Self { states, approached: _ } = self;
         Self { states: states.clone(), approached: Mutex::default() }
-    }
-}
-
-impl PhysicsHooks for PairFilter {
-    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
-        self.accepts_pair(context).then(SolverFlags::default)
-    }
-
-    fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
-        self.accepts_pair(context)
     }
 }
 

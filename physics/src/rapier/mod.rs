@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! pushes and kinematic targets > free removed bodies > Rapier's step
-//!                              > missed hits > contacts > poses > broken bodies
+//!                              > missed hits and triggers > contacts > poses > broken bodies
 //! ```
 //!
 //! Only Rapier's step and the copying of its world use other threads: those of the rayon pool that
@@ -13,11 +13,16 @@ mod checkpoint;
 mod commands;
 mod contacts;
 pub(crate) mod convert;
+mod crossings;
 mod drives;
+mod hooks;
 mod inert;
+mod joint_loads;
+mod joints;
 mod nearby;
 mod queries;
 mod saving;
+mod seams;
 mod slots;
 mod stand_ins;
 mod sweeper;
@@ -34,19 +39,22 @@ use scurry_module::Touch;
 use self::bodies::Bodies;
 use self::contacts::Contacts;
 use self::drives::Drives;
+use self::joints::Joints;
 use self::sweeper::Sweeper;
 use crate::{
-    BodyId, BodyState, CharacterCapsule, Command, Filter, MoveInput, MoveResult, Moved, Physics,
-    PhysicsCheckpoint, Pose, RayHit, SavedPhysics, Shape, StepOutput, controller, limits,
+    BodyId, BodyState, CharacterCapsule, Command, Filter, JointDesc, MoveInput, MoveResult, Moved,
+    Physics, PhysicsCheckpoint, Pose, RayHit, SavedPhysics, Shape, StepOutput, casts, controller,
+    limits,
 };
 
-/// Rigid-body physics on Rapier, with its default solver settings.
+/// Rigid-body physics on Rapier.
 ///
 /// A step runs on the rayon pool that it is called from, and waits for every thread of that pool,
 /// so none of them may be held by a long job. Called from outside any pool, it runs on one thread
 /// of its own. A step in which nothing has changed and nothing is awake returns at once.
 pub struct RapierPhysics {
     bodies: Bodies,
+    joints: Joints,
     drives: Drives,
     sweeper: Sweeper,
     contacts: Contacts,
@@ -65,6 +73,7 @@ impl RapierPhysics {
         bodies.world.gravity = limits::vector(gravity, limits::MAX_GRAVITY).unwrap_or_default();
         Self {
             bodies,
+            joints: Joints::default(),
             drives: Drives::default(),
             sweeper: Sweeper::default(),
             contacts: Contacts::default(),
@@ -72,6 +81,21 @@ impl RapierPhysics {
             checkpoint: OnceLock::new(),
             own_pool: None,
         }
+    }
+
+    /// Sets the substeps of each step, and the solver's passes over all constraints in each of those.
+    pub fn with_solver(mut self, substeps: usize, iterations: usize) -> Self {
+        let settings = &mut self.bodies.world.integration_parameters;
+        settings.num_solver_iterations = substeps.max(1);
+        settings.num_internal_pgs_iterations = iterations.max(1);
+        self
+    }
+
+    /// Takes the place of `former`, whose pool and solver settings belong to no state.
+    fn succeeding(self, former: &mut Self) -> Self {
+        let settings = former.bodies.world.integration_parameters;
+        Self { own_pool: former.own_pool.take(), ..self }
+            .with_solver(settings.num_solver_iterations, settings.num_internal_pgs_iterations)
     }
 
     fn is_idle(&self) -> bool {
@@ -82,7 +106,7 @@ impl RapierPhysics {
     }
 
     fn step_rapier(&mut self, dt: f32) {
-        in_pool(&mut self.own_pool, || self.bodies.step(dt, &self.contacts));
+        in_pool(&mut self.own_pool, || self.bodies.step(dt, &self.joints.joined, &self.contacts));
     }
 
     /// Recreates each body that went non-finite. Rapier has left it at its last good pose.
@@ -133,9 +157,20 @@ impl Physics for RapierPhysics {
         self.step_rapier(dt);
         self.drives.end_step(&mut self.bodies);
         self.sweeper.end_step(&mut self.bodies);
+        for id in self.drives.ids() {
+            crossings::find(&self.bodies, id, dt, &self.contacts);
+        }
+        out.overloaded.extend(self.joints.overloaded(&self.bodies));
         self.contacts.collect(&self.bodies.world.narrow_phase, &mut out.contacts);
         self.collect_bodies(out);
         self.recreate_broken(&out.broken);
+    }
+
+    fn set_joints(&mut self, joints: &[JointDesc]) -> bool {
+        if self.joints.set(&mut self.bodies, joints) {
+            (self.is_dirty, self.checkpoint) = (true, OnceLock::new());
+        }
+        true
     }
 
     fn set_gravity(&mut self, gravity: Vec3) {
@@ -202,6 +237,30 @@ impl Physics for RapierPhysics {
         filter: Filter,
     ) -> Option<RayHit> {
         queries::cast_ray(&self.bodies, origin, direction, max_distance, filter)
+    }
+
+    fn cast_ray_all(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        filter: Filter,
+    ) -> Vec<RayHit> {
+        casts::all_along_ray(self, origin, direction, reach, filter)
+    }
+
+    fn cast_shape(
+        &self,
+        placed: (&Shape, Pose),
+        direction: Vec3,
+        reach: f32,
+        filter: Filter,
+    ) -> Option<RayHit> {
+        casts::cast_shape(self, placed, direction, reach, filter)
+    }
+
+    fn nearest_point(&self, origin: Vec3, reach: f32, filter: Filter) -> Option<RayHit> {
+        casts::nearest_point(self, origin, reach, filter)
     }
 
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>) {

@@ -1,26 +1,25 @@
-//! The character controller's queries, on Rapier.
+//! The bodies near a cast or a character, on Rapier.
 
-use rapier3d::prelude::Aabb;
+use glam::Vec3;
+use rapier3d::prelude::{Aabb, Collider};
 
 use super::{RapierPhysics, convert, queries};
-use crate::controller::{NearbyColliders, Obstacle};
+use crate::nearby::{NearbyColliders, Obstacle};
 use crate::{BodyId, Filter, Motion, Pose};
 
 impl NearbyColliders for RapierPhysics {
     fn for_each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
-        for collider in queries::near(&self.bodies, bounds, filter) {
-            visit(Obstacle {
-                body: convert::id_of(collider),
-                motion: match collider.parent().map(|it| &self.bodies.world.bodies[it]) {
-                    Some(rigid) if rigid.is_dynamic() => Motion::Dynamic,
-                    Some(_) => Motion::Kinematic,
-                    None => Motion::Static,
-                },
-                mask: collider.collision_groups().filter.bits(),
-                pose: *collider.position(),
-                solid: collider.shape(),
-            });
-        }
+        queries::near(&self.bodies, bounds, filter).for_each(|it| visit(self.obstacle(it)));
+    }
+
+    fn for_each_along(
+        &self,
+        bounds: Aabb,
+        path: Vec3,
+        filter: Filter,
+        visit: &mut dyn FnMut(Obstacle<'_>),
+    ) {
+        queries::along(&self.bodies, bounds, path, filter).for_each(|it| visit(self.obstacle(it)));
     }
 
     fn speed(&self, body: BodyId) -> Option<f32> {
@@ -40,5 +39,21 @@ impl NearbyColliders for RapierPhysics {
             _ => pose,
         };
         Some((pose, next))
+    }
+}
+
+impl RapierPhysics {
+    fn obstacle<'c>(&self, collider: &'c Collider) -> Obstacle<'c> {
+        Obstacle {
+            body: convert::id_of(collider),
+            motion: match collider.parent().map(|it| &self.bodies.world.bodies[it]) {
+                Some(rigid) if rigid.is_dynamic() => Motion::Dynamic,
+                Some(_) => Motion::Kinematic,
+                None => Motion::Static,
+            },
+            mask: collider.collision_groups().filter.bits(),
+            pose: *collider.position(),
+            solid: collider.shape(),
+        }
     }
 }

@@ -2,22 +2,19 @@
 
 use std::cell::Cell;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::partitioning::{Bvh, BvhNode};
+use rapier3d::parry::partitioning::Bvh;
 use rapier3d::parry::query::{self, Ray};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape as Solid};
 use rapier3d::prelude::{Aabb, Collider, SharedShape};
 
 use super::bodies::Bodies;
 use super::convert;
-use crate::limits;
-use crate::{BodyId, Filter, Pose, RayHit, Shape};
+use crate::{BodyId, Filter, Pose, RayHit, Shape, casts, limits, rays};
 
 /// Between steps a leaf of the tree can stick out of its ancestors by its 4 cm margin.
 const TREE_SLACK: f32 = 0.05;
-/// Longer than any line through the world.
-const MAX_RAY_LENGTH: f32 = 1e9;
 
 pub(super) fn cast_ray(
     bodies: &Bodies,
@@ -26,32 +23,27 @@ pub(super) fn cast_ray(
     max_distance: f32,
     filter: Filter,
 ) -> Option<RayHit> {
-    let ray = Ray::new(limits::position(origin)?, limits::direction(direction)?);
-    let reach = (max_distance >= 0.0).then(|| max_distance.min(MAX_RAY_LENGTH))?;
-    let start: Vec3A = ray.origin.into();
-    let inverse = Vec3A::from(ray.dir).recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
-    let entry_distance = |node: &BvhNode, _| {
-        let low = (Vec3A::from(node.mins()) - start - TREE_SLACK) * inverse;
-        let high = (Vec3A::from(node.maxs()) - start + TREE_SLACK) * inverse;
-        let entry = low.min(high).max_element().max(0.0);
-        if entry <= low.max(high).min_element() { entry } else { f32::MAX }
-    };
-
+    let (ray, reach) = rays::checked(origin, direction, max_distance)?;
     let nearest = Cell::new(None);
     // The search prunes all that is not strictly nearer, so each bound is widened to admit ties.
-    tree(bodies).find_best(reach.next_up(), entry_distance, |leaf, _| {
-        let collider = visible(bodies, leaf, filter)?;
-        let found =
-            collider.shape().cast_ray_and_get_normal(collider.position(), &ray, reach, true)?;
-        let distance = (found.time_of_impact <= reach).then_some(found.time_of_impact)?;
-        let body = convert::id_of(collider);
-        if nearest.get().is_none_or(|best: RayHit| (distance, body) < (best.distance, best.body)) {
-            let normal =
-                if distance > 0.0 { found.normal.normalize_or(-ray.dir) } else { -ray.dir };
-            nearest.set(Some(RayHit { body, point: ray.point_at(distance), normal, distance }));
-        }
-        Some(distance.next_up())
-    });
+    tree(bodies).find_best(
+        reach.next_up(),
+        rays::entry_distance(&ray, Vec3::splat(TREE_SLACK)),
+        |leaf, _| {
+            let collider = visible(bodies, leaf, filter)?;
+            let hit = rays::hit(
+                convert::id_of(collider),
+                collider.shape(),
+                collider.position(),
+                &ray,
+                reach,
+            )?;
+            let mut best = nearest.get();
+            casts::keep_nearer(&mut best, hit);
+            nearest.set(best);
+            Some(hit.distance.next_up())
+        },
+    );
     nearest.get()
 }
 
@@ -94,6 +86,20 @@ pub(super) fn near(
     let bounds = bounds.loosened(TREE_SLACK);
     tree(bodies)
         .leaves(move |node| node.aabb().intersects(&bounds))
+        .filter_map(move |leaf| visible(bodies, leaf, filter))
+}
+
+/// The colliders that pass `filter`, and that `bounds` may meet as it moves by `path`.
+pub(super) fn along(
+    bodies: &Bodies,
+    bounds: Aabb,
+    path: Vec3,
+    filter: Filter,
+) -> impl Iterator<Item = &Collider> {
+    let (centre, half) = (bounds.center(), bounds.half_extents() + TREE_SLACK);
+    let entry = rays::entry_distance(&Ray::new(centre, path), half);
+    tree(bodies)
+        .leaves(move |node| entry(node, 0.0) <= 1.0)
         .filter_map(move |leaf| visible(bodies, leaf, filter))
 }
 

@@ -15,26 +15,28 @@ impl RapierPhysics {
     }
 
     pub(crate) fn solver_bytes(&self) -> Vec<u8> {
-        let Self { bodies, drives, sweeper, contacts, is_dirty, checkpoint: _, own_pool: _ } = self;
-        let state = (SavedBodies::of(bodies), drives, sweeper, contacts, is_dirty);
+        let Self {
+            bodies,
+            joints,
+            drives,
+            sweeper,
+            contacts,
+            is_dirty,
+            checkpoint: _,
+            own_pool: _,
+        } = self;
+        let state = (SavedBodies::of(bodies), joints, drives, sweeper, contacts, is_dirty);
         solver::seal(&solver_name(), &self.list(), &state)
     }
 
     /// Changes nothing unless it succeeds.
     pub(super) fn resume_solver(&mut self, bytes: &[u8]) -> Option<()> {
-        let (saved, drives, sweeper, contacts, is_dirty) =
+        let (saved, joints, drives, sweeper, contacts, is_dirty) =
             solver::open(&solver_name(), &self.list(), bytes)?;
         let bodies = in_pool(&mut self.own_pool, || SavedBodies::complete(saved, &self.bodies))?;
-        let own_pool = self.own_pool.take();
-        *self = Self {
-            bodies,
-            drives,
-            sweeper,
-            contacts,
-            is_dirty,
-            checkpoint: OnceLock::new(),
-            own_pool,
-        };
+        let (checkpoint, own_pool) = Default::default();
+        *self = Self { bodies, joints, drives, sweeper, contacts, is_dirty, checkpoint, own_pool }
+            .succeeding(self);
         Some(())
     }
 

@@ -95,7 +95,7 @@ impl Sweeper {
 }
 
 /// The fraction of `path` at which the bullet first hits the target. The path ends at the bullet.
-fn time_of_impact(bullet: &Collider, path: Vec3, target: &Collider) -> Option<f32> {
+pub(super) fn time_of_impact(bullet: &Collider, path: Vec3, target: &Collider) -> Option<f32> {
     let from = Isometry::from_parts(bullet.translation() - path, bullet.rotation());
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     let (moving, still, at) = (bullet.shape(), target.shape(), target.position());

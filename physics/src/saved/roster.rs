@@ -89,9 +89,10 @@ fn fingerprint(desc: &BodyDesc) -> u32 {
         layers,
         mask,
         reports_contacts,
+        is_character,
     } = *desc;
     let numbers = [density, friction, elasticity, gravity_scale, linear_damping, angular_damping];
-    let flags = [trigger, continuous, can_sleep, reports_contacts];
+    let flags = [trigger, continuous, can_sleep, reports_contacts, is_character];
     let mut hasher = Hasher::new();
     hasher.update(&encode(&(motion as u8, numbers, lock_rotation, flags, layers, mask)));
     hash_shape(shape, &mut hasher);
@@ -104,6 +105,9 @@ fn hash_shape(shape: &Shape, hasher: &mut Hasher) {
         Shape::Sphere { radius } => hasher.update(&encode(&("sphere", radius))),
         Shape::Capsule { radius, half_height } => {
             hasher.update(&encode(&("capsule", radius, half_height)));
+        }
+        Shape::Cylinder { radius, half_height } => {
+            hasher.update(&encode(&("cylinder", radius, half_height)));
         }
         Shape::Mesh { cooked, scale } => {
             hasher.update(&encode(&("mesh", cooked.fingerprint(), scale)));

@@ -14,7 +14,7 @@ use super::roster::{ListedBody, Roster};
 use super::sorted::Sorted;
 
 /// Raised when the layout of any service's state changes within a release.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// `solver` names what made the state, such as a library and its version.
 pub(crate) fn seal(solver: &str, bodies: &[ListedBody<'_>], state: &impl Serialize) -> Vec<u8> {

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::saved::SavedBodies;
 use super::convert::{self, index};
+use super::hooks::Hooks;
 use super::inert::{self, PairFilter};
 use super::slots::Slots;
 use crate::{BodyDesc, BodyId, Motion, Pose};
@@ -135,7 +136,14 @@ impl Bodies {
         // pair that already touches. A new collider is right in every case, and the contact tracker
         // hides the swap.
         let identity = |desc: &BodyDesc| {
-            (desc.motion, desc.trigger, desc.layers, desc.mask, desc.reports_contacts)
+            (
+                desc.motion,
+                desc.trigger,
+                desc.layers,
+                desc.mask,
+                desc.reports_contacts,
+                desc.is_character,
+            )
         };
         if old.shape != desc.shape || identity(old) != identity(desc) {
             self.replace(handle, desc);
@@ -169,14 +177,14 @@ impl Bodies {
     }
 
     /// Frees some removed bodies, newest first, and runs Rapier's step.
-    pub(super) fn step(&mut self, dt: f32, events: &dyn EventHandler) {
+    pub(super) fn step(&mut self, dt: f32, joined: &[[BodyId; 2]], events: &dyn EventHandler) {
         for _ in 0..FREED_PER_STEP.max(self.retired.len() / FREE_SHARE) {
             let Some(handle) = self.retired.pop() else { break };
             self.free(handle);
         }
         self.steps += 1;
         self.world.integration_parameters.dt = dt;
-        self.world.step_with_events(&self.pair_filter, events);
+        self.world.step_with_events(&Hooks { filter: &self.pair_filter, joined, dt }, events);
         self.pair_filter.end_step(&mut self.world.colliders);
     }
 

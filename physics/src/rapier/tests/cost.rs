@@ -1,5 +1,5 @@
 use allocation_counter::measure;
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+use rapier3d::prelude::{ActiveHooks, ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
 
 use super::*;
 
@@ -30,7 +30,10 @@ fn a_pile_moves_and_allocates_exactly_as_in_rapier_alone() {
     with_threads(1, || {
         let mut scene = Scene::with_floor();
         let mut alone = PhysicsWorld::new();
-        alone.colliders.insert(ColliderBuilder::cuboid(20.0, 1.0, 20.0).translation(Vec3::NEG_Y));
+        // Contacts with a floor are looked at for seams, so Rapier does not recycle them.
+        let floor = ColliderBuilder::cuboid(20.0, 1.0, 20.0)
+            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
+        alone.colliders.insert(floor.translation(Vec3::NEG_Y));
         let mut random = Random(1);
         let mut twins = Vec::new();
         for i in 0..100 {

@@ -9,6 +9,7 @@ mod queries;
 mod random;
 mod rollback;
 mod saves;
+mod seams;
 mod streaming;
 
 use glam::{Quat, Vec3, vec3};

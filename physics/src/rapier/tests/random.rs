@@ -78,6 +78,7 @@ impl Script {
             angular_damping: self.number(0.5, 0.5),
             lock_rotation: [(); 3].map(|()| self.one_in(5)),
             trigger: self.one_in(8),
+            is_character: false,
             continuous: self.one_in(4),
             can_sleep: !self.one_in(8),
             layers: 1 + self.random.below(3) as u32,

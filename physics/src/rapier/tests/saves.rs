@@ -62,7 +62,8 @@ fn a_save_holds_no_geometry_and_no_portable_data_of_static_bodies() {
         scene.run(1);
         scene.physics.checkpoint().save()
     };
-    assert_eq!(save(60).solver.len(), save(1).solver.len());
+    // Each of the two bodies has a fingerprint, whose length varies by a byte.
+    assert!(save(60).solver.len().abs_diff(save(1).solver.len()) <= 2);
     assert_eq!(json!(save(1)), json!({ "gravity": GRAVITY }));
 }
 
