@@ -38,6 +38,8 @@ pub const MAX_EXPANDED_BYTES: u64 = MAX_FILE_BYTES;
 
 /// Shapes in a compound shape.
 pub const MAX_SHAPE_PARTS: usize = 4096;
+/// The most heights in a height field.
+pub const MAX_HEIGHTS: usize = 1025 * 1025;
 /// Numbers in one of a material's uniforms.
 pub const MAX_UNIFORM_NUMBERS: usize = 16;
 

@@ -16,9 +16,11 @@ enum ShapeType {
     Box,
     Sphere,
     Capsule,
+    Cylinder,
     BoundingBox,
     ConvexHull,
     TriangleMesh,
+    HeightField,
     Compound,
 }
 
@@ -47,6 +49,10 @@ shape_file! {
     sphere_radius: f32,
     capsule_radius: f32,
     capsule_half_height: f32,
+    cylinder_radius: f32,
+    cylinder_half_height: f32,
+    heights: Vec<Vec<f32>>,
+    cell_size: f32,
     mesh: Handle<Mesh>,
     points: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
@@ -77,6 +83,14 @@ impl ShapeFile {
                 radius: size(self.capsule_radius),
                 half_height: size(self.capsule_half_height),
             },
+            ShapeType::Cylinder => Shape::Cylinder {
+                radius: size(self.cylinder_radius),
+                half_height: size(self.cylinder_half_height),
+            },
+            ShapeType::HeightField => Shape::height_field(
+                &self.heights.unwrap_or_default(),
+                self.cell_size.unwrap_or(1.0),
+            )?,
             ShapeType::BoundingBox => Shape::BoundingBox { mesh: self.take_mesh()? },
             ShapeType::ConvexHull => Shape::ConvexHull { mesh: self.take_mesh()? },
             ShapeType::TriangleMesh => Shape::TriangleMesh { mesh: self.take_mesh()? },
@@ -179,6 +193,11 @@ impl From<Shape> for ShapeFile {
                 capsule_radius: Some(radius),
                 capsule_half_height: Some(half_height),
                 ..Self::bare(ShapeType::Capsule)
+            },
+            Shape::Cylinder { radius, half_height } => Self {
+                cylinder_radius: Some(radius),
+                cylinder_half_height: Some(half_height),
+                ..Self::bare(ShapeType::Cylinder)
             },
             Shape::BoundingBox { mesh } => Self::of_mesh(ShapeType::BoundingBox, mesh),
             Shape::ConvexHull { mesh } => Self::of_mesh(ShapeType::ConvexHull, mesh),

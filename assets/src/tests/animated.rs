@@ -108,7 +108,10 @@ Objects: {
         Transform: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }
         TransformLink: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }
     }
-    AnimationStack: 6, "AnimStack::Hoist", "" { }
+    AnimationStack: 6, "AnimStack::Hoist", "" { Properties70: {
+        P: "LocalStart", "KTime", "Time", "",46186158000
+        P: "LocalStop", "KTime", "Time", "",138558474000
+    } }
     AnimationLayer: 7, "AnimLayer::", "" { }
     AnimationCurveNode: 8, "AnimCurveNode::T", "" { }
     AnimationCurve: 9, "AnimCurve::", "" {

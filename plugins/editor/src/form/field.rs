@@ -6,8 +6,17 @@ use scurry::{Property, PropertyKind};
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
-const SHAPES: &[&str] =
-    &["box", "sphere", "capsule", "boundingBox", "convexHull", "triangleMesh", "compound"];
+const SHAPES: &[&str] = &[
+    "box",
+    "sphere",
+    "capsule",
+    "cylinder",
+    "boundingBox",
+    "convexHull",
+    "triangleMesh",
+    "heightField",
+    "compound",
+];
 const ANY: f64 = f64::INFINITY;
 
 /// The editor's copy of a [`Property`], which only the engine can construct.
@@ -140,11 +149,17 @@ fn shape(given: &Properties) -> Vec<Field> {
         }
         "sphere" => vec![size("sphereRadius")],
         "capsule" => vec![size("capsuleRadius"), size("capsuleHalfHeight")],
+        "cylinder" => vec![size("cylinderRadius"), size("cylinderHalfHeight")],
+        "heightField" => {
+            vec![Field::new("heights", List, json!([])), Field::number("cellSize", 1.0, 1e-3..=1e5)]
+        }
         "compound" => vec![Field::new("shapes", List, json!([]))],
         _ => vec![Field::new("mesh", Resource("Mesh"), Value::Null)],
     };
     let angles = if entry(given, "eulerAngles").is_some() { "eulerAngles" } else { "yawPitchRoll" };
-    let place = ["position", angles].into_iter().filter(|_| kind != "triangleMesh");
+    let place = ["position", angles]
+        .into_iter()
+        .filter(|_| !matches!(kind, "triangleMesh" | "heightField"));
     let place = place.map(|name| Field::new(name, Vec3, json!([0.0, 0.0, 0.0])));
     let shape_type = Field::new("type", Choice(SHAPES), "box".into());
     std::iter::once(shape_type).chain(own).chain(place).collect()
@@ -154,7 +169,8 @@ fn shape(given: &Properties) -> Vec<Field> {
 pub fn shape_needs(given: &Properties, kind: &str, mesh: &str) -> Option<(&'static str, Value)> {
     let lacks = |keys: &[&str]| keys.iter().all(|key| entry(given, key).is_none());
     match kind {
-        "box" | "sphere" | "capsule" => None,
+        "box" | "sphere" | "capsule" | "cylinder" => None,
+        "heightField" => lacks(&["heights"]).then(|| ("heights", json!([[0, 0], [0, 0]]))),
         "compound" => lacks(&["shapes"]).then(|| ("shapes", json!([{"type": "box"}]))),
         _ => lacks(&["mesh", "points"]).then(|| ("mesh", mesh.into())),
     }
