@@ -93,7 +93,8 @@ impl Playback {
                 machine.states.values().for_each(|it| _ = passes(library.require_motion(it)));
                 passes(library.require_style(&machine.style));
             }
-            layer.style.take_if(|style| !passes(library.require_style(style)));
+            let style = layer.next_style.take().filter(|it| passes(library.require_style(it)));
+            layer.style = style.or(layer.style.take());
             layer.tracks.retain_mut(|track| {
                 if !track.is_new || !track.state.is_empty() {
                     return true;
@@ -247,12 +248,12 @@ impl Ticker<'_> {
         let cycle = f64::from(if motion.clips.is_empty() { duration } else { 1.0 });
         let mut passed = Vec::new();
         for (name, times) in &motion.events {
-            for phase in times.iter().map(|&time| track.wrap((f64::from(time) / cycle).min(1.0))) {
+            for phase in times.iter().map(|&time| (f64::from(time) / cycle).min(1.0)) {
                 let is_passed = match to >= from {
                     true => (from..to).contains(&phase) || phase < to - 1.0,
                     false => (to < phase && phase <= from) || phase > to + 1.0,
                 };
-                if is_passed || (track.has_ended && phase == to) {
+                if is_passed || (phase == to && (track.has_ended || (to == 1.0 && from < to))) {
                     let ahead = (phase - from) * (to - from).signum();
                     passed.push((if ahead < 0.0 { ahead + 1.0 } else { ahead }, name));
                 }

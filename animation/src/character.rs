@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use glam::{Affine3A, Mat4, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use crate::blend::Blender;
 use crate::clip::Clip;
@@ -29,6 +29,19 @@ pub struct Character<'a> {
     pub lag: f32,
     /// Takes IK targets to the model's space.
     pub model_from_world: &'a Affine3A,
+    /// The joints that something else places, such as a ragdoll's bodies. Parents come first.
+    pub pins: &'a [Pin],
+}
+
+/// A joint's place in the model's space, whatever the clips say.
+#[derive(Clone, Copy)]
+pub struct Pin {
+    /// The joint's index.
+    pub joint: usize,
+    /// Its position.
+    pub position: Vec3,
+    /// Its rotation.
+    pub rotation: Quat,
 }
 
 /// A character's pose.
@@ -56,7 +69,14 @@ impl<'a> Character<'a> {
     /// A character at the origin, with no root motion.
     #[inline]
     pub fn new(library: &'a Library, playback: &'a Playback) -> Self {
-        Self { library, playback, root: None, lag: 0.0, model_from_world: &Affine3A::IDENTITY }
+        Self {
+            library,
+            playback,
+            root: None,
+            lag: 0.0,
+            model_from_world: &Affine3A::IDENTITY,
+            pins: &[],
+        }
     }
 
     /// Calls `read` with its pose. `read` must not pose another character.
@@ -104,6 +124,17 @@ impl<'a> Character<'a> {
                 .joint(bone)
                 .and_then(|joint| ik.solve(skeleton, joint, self.model_from_world, pose));
         }
+        for &Pin { joint, position, rotation } in self.pins {
+            let above = skeleton.in_model(pose, skeleton.parent(joint));
+            let local = JointTransform {
+                position: above.rotation.inverse() * (position - above.position) / above.scale,
+                rotation: (above.rotation.inverse() * rotation).normalize(),
+                ..pose.joint(joint)
+            };
+            if local.is_valid() {
+                pose.set_joint(joint, &local);
+            }
+        }
         for (name, weight) in &playback.morphs {
             skeleton
                 .morphs_named(name)
@@ -117,9 +148,14 @@ impl<'a> Character<'a> {
         self.library.clip(&style.relative_to).or(Some(clip).filter(|clip| clip.duration > 0.0))
     }
 
+    /// Whether it gives every joint its rest pose.
+    pub fn is_at_rest(&self) -> bool {
+        self.pins.is_empty() && self.playback.is_at_rest()
+    }
+
     /// Whether anything that it plays moves a joint from its place at rest in its parent.
     pub fn drives(&self, joint: usize) -> bool {
-        let mut is_driven = self.playback.has_ik();
+        let mut is_driven = self.playback.has_ik() || !self.pins.is_empty();
         for layer in &self.playback.layers {
             self.playback
                 .each_clip(layer, self.library, 0.0, |clip, _, _| is_driven |= clip.drives(joint));
@@ -132,6 +168,7 @@ impl<'a> Character<'a> {
     pub fn bounds(&self) -> impl Fn(&DeformedMesh) -> f32 + use<'a> {
         let Reach { mut distance, weight } = self.reach();
         distance += self.root.map_or(0.0, RootJoint::distance);
+        distance += self.pins.iter().map(|pin| pin.position.length()).fold(0.0, f32::max);
         let weight = self.playback.morphs.iter().map(|it| it.1.abs()).fold(weight, f32::max);
         let skins = self.library.rig().skins();
         move |mesh| {

@@ -6,7 +6,7 @@
 //! shared      Rig: a skeleton, skins and clips  \
 //!             StateMachine                       > Library
 //! state       Playback: clocks, fades, parameters and IK targets, with no pose
-//! on demand   Character: sample > blend > root motion > IK > model space > skin matrices
+//! on demand   Character: sample > blend > root motion > IK > pins > model space > skin matrices
 //! ```
 //!
 //! A pose is a pure function of a library and a playback. So only the playback is saved and rolled
@@ -34,22 +34,24 @@ mod pose;
 mod rig;
 mod root_motion;
 mod skeleton;
+mod spelling;
 
 #[cfg(test)]
 mod tests;
 
 pub use advance::{Notice, Tick};
-pub use character::{Character, Posed};
+pub use character::{Character, Pin, Posed};
 pub use clip::{Channel, ClipSource};
 pub use deformation::{Deformation, Influence, Jagged, MAX_INFLUENCES, MorphDelta};
 pub use ik::Ik;
 pub use keys::{Interpolation, Keys, Property};
 pub use library::Library;
 pub use machine::{Flaw, MachineFile, StateMachine};
-pub use motion::{LayerStyle, Motion, OneOrMany};
+pub use motion::{LayerStyle, Motion};
 pub use names::{NameKind, Unknown};
 pub use playback::{Playback, Playing};
 pub use pose::JointTransform;
 pub use rig::{DeformedMesh, MAX_CLIPS, MAX_JOINTS, MAX_KEYS, MAX_MORPHS, Rig, RigSource, Skin};
 pub use root_motion::{RootJoint, Travel};
 pub use skeleton::{Joint, Morph, Skeleton};
+pub use spelling::OneOrMany;

@@ -7,7 +7,8 @@ use smol_str::SmolStr;
 use triomphe::Arc;
 
 use crate::condition::Condition;
-use crate::motion::{LayerStyle, Motion, OneOrMany};
+use crate::motion::{LayerStyle, Motion};
+use crate::spelling::{NumberOrFlag, OneOrMany};
 
 /// A state machine as an .animator file describes it. It never changes.
 #[derive(Debug)]
@@ -44,19 +45,12 @@ pub(crate) struct Transition {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct MachineFile {
-    parameters: BTreeMap<SmolStr, FirstValue>,
+    parameters: BTreeMap<SmolStr, NumberOrFlag>,
     triggers: OneOrMany<SmolStr>,
     start: SmolStr,
     states: BTreeMap<SmolStr, Motion>,
     transitions: Vec<TransitionFile>,
     layers: Vec<LayerFile>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(untagged, expecting = "expected a number, true or false")]
-enum FirstValue {
-    Number(f32),
-    Flag(bool),
 }
 
 #[derive(Default, Deserialize)]
@@ -123,10 +117,7 @@ impl TryFrom<MachineFile> for StateMachine {
 
     fn try_from(file: MachineFile) -> Result<Self, Flaw> {
         let MachineFile { parameters, triggers, start, states, transitions, layers: upper } = file;
-        let first_values = parameters.into_iter().map(|(name, value)| match value {
-            FirstValue::Number(number) => (name, number),
-            FirstValue::Flag(flag) => (name, flag.into()),
-        });
+        let first_values = parameters.into_iter().map(|(name, NumberOrFlag(value))| (name, value));
         let mut parameters: BTreeMap<SmolStr, f32> = first_values.collect();
         if let Some(name) = triggers.iter().find(|&it| parameters.insert(it.clone(), 0.0).is_some())
         {

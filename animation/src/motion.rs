@@ -1,7 +1,6 @@
 //! What a game asks a layer to play, and how a layer joins those below it.
 
 use std::collections::BTreeMap;
-use std::ops::Deref;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -10,21 +9,10 @@ use smol_str::SmolStr;
 use crate::blend_space::{self, MAX_BLENDED};
 use crate::clip::Clip;
 use crate::library::Library;
+use crate::spelling::OneOrMany;
 
 /// The seconds of a cross-fade that is given no length.
 pub(crate) const DEFAULT_FADE: f32 = 0.2;
-
-/// A list, which a file may also spell as its only item.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Spelling<T>")]
-pub struct OneOrMany<T>(pub Vec<T>);
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a single value, or a list of such values")]
-enum Spelling<T> {
-    Many(Vec<T>),
-    One(T),
-}
 
 /// A clip or a blend space, and how to play it. A clip's name converts to one that loops.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -266,27 +254,4 @@ impl LayerStyle {
 
 fn names(names: &[&str]) -> OneOrMany<SmolStr> {
     OneOrMany(names.iter().map(SmolStr::new).collect())
-}
-
-impl<T> Default for OneOrMany<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T> Deref for OneOrMany<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.0
-    }
-}
-
-impl<T> From<Spelling<T>> for OneOrMany<T> {
-    fn from(spelling: Spelling<T>) -> Self {
-        match spelling {
-            Spelling::Many(items) => Self(items),
-            Spelling::One(item) => Self(vec![item]),
-        }
-    }
 }

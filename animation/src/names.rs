@@ -61,12 +61,13 @@ impl Library {
         let (skeleton, machine) = (self.skeleton(), self.machine().into_iter());
         match kind {
             NameKind::Clip => {
-                let states = machine.flat_map(|it| &it.layers).flat_map(|it| it.states.keys());
+                let states = self.machine_layer("").into_iter().flat_map(|it| it.states.keys());
                 let states = states.map(SmolStr::as_str).filter(|name| self.clip(name).is_none());
                 self.clip_names().into_iter().chain(states).collect()
             }
             NameKind::Bone | NameKind::Limb => {
-                skeleton.joints().iter().map(|it| &*it.name).collect()
+                let names = skeleton.joints().iter().map(|it| &*it.name);
+                names.filter(|name| self.require(kind, name).is_ok()).collect()
             }
             NameKind::Morph => skeleton.morphs().iter().map(|it| &*it.name).collect(),
             NameKind::Parameter => {

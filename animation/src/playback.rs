@@ -40,6 +40,8 @@ pub(crate) struct Layer {
     /// Where these are `None`, the state machine's hold.
     pub style: Option<Box<LayerStyle>>,
     pub weight: Option<f32>,
+    /// The style from the next tick on, if its names are known.
+    pub next_style: Option<Box<LayerStyle>>,
     /// From the oldest to the newest, each of which fades in over all before it.
     pub tracks: Vec<Track>,
     /// Whether a state machine has begun to run it.
@@ -132,7 +134,7 @@ impl Playback {
         self.layer_mut(layer)
             .into_iter()
             .zip([style])
-            .for_each(|(it, to)| it.style = Some(to.into()));
+            .for_each(|(it, to)| it.next_style = Some(to.into()));
         self.is_settled = false;
     }
 

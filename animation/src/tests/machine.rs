@@ -89,3 +89,12 @@ fn a_flaw_is_found_with_its_place() {
         assert_eq!(machine(file).unwrap_err().path.join(" "), place);
     }
 }
+
+#[test]
+fn a_number_or_a_flag_may_be_in_quotes() {
+    let states = json!({"Move": {"blend": "speed", "clips": {"Walk": "1", "Ten": ["3"]}}});
+    let file = json!({"parameters": {"speed": "2", "grounded": "true"}, "states": states});
+    let mut puppet = Puppet::of(library(file));
+    puppet.after(0.0).assert_x("Hand", 5.0);
+    assert_eq!(puppet.playback.parameter(&puppet.library, "grounded"), 1.0);
+}

@@ -51,6 +51,12 @@ fn each_event_comes_once_a_cycle_in_order_at_any_frame_rate() {
     }
     let mut puppet = Puppet::playing(Motion::clip("Walk").once().event("end", 1.0).event("a", 0.5));
     assert_eq!(puppet.after(5.0).story(), "a end Walk.");
+    for frames in [4, 7] {
+        let mut puppet = Puppet::playing(Motion::clip("Walk").event("end", 1.0));
+        assert_eq!(puppet.after(0.5).story(), "");
+        (0..frames).for_each(|_| _ = puppet.tick(2.0 / frames as f32));
+        assert_eq!(puppet.story(), "end end");
+    }
 }
 
 #[test]
@@ -126,7 +132,8 @@ fn a_morph_has_its_default_then_its_clips_weight_then_the_games() {
 #[test]
 fn an_unknown_name_is_reported_once_and_changes_nothing() {
     let mut puppet = Puppet::playing("Walk");
-    puppet.after(0.25).play("Wlak");
+    puppet.playback.set_layer("Arms", LayerStyle::mask(&["Tail"]));
+    puppet.play(Motion::clip("Ten").layer("Arms")).after(0.25).play("Wlak");
     puppet.playback.set_layer("Arms", LayerStyle::mask(&["Arm"]));
     puppet.playback.set_morph("Frown", Some(1.0));
     puppet.playback.set_ik("Upper", Some(Ik::reach(Vec3::X)));
