@@ -57,7 +57,9 @@ pub use base::{
 pub use features::animation::{
     Animated, Animation, AnimationEvent, AnimationFinished, Animator, Socket,
 };
-pub use features::physics::{CharacterNut, Contact, Filter, PhysicsNut, RayHit};
+pub use features::physics::{
+    CharacterNut, Contact, Filter, JointBroke, JointNut, PhysicsNut, RayHit,
+};
 pub use features::rendering::{
     Appearance, CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, ParticlesFinished,
     ParticlesNut, PictureTarget, Ray,
@@ -72,6 +74,7 @@ pub use runtime::folder::Folder;
 pub use runtime::project::Project;
 pub use runtime::report::Report;
 pub use scurry_animation::{Ik, LayerStyle, Motion, Playing, StateMachine};
+pub use scurry_physics::JointType;
 pub use scurry_render::{Billboard, Curve, EmitterShape, ParticleBlend};
 pub use world::{
     ChangeTracker, ChangedResources, Changes, Collision, Component, Context, Describe, Edit,

@@ -29,11 +29,17 @@ struct Timer {
     message: StoredMessage,
     remaining: f64,
     period: Option<f32>,
+    /// The first frame whose time counts, and 0 once it has been looked at.
     first_frame: u64,
 }
 
 /// The feature that runs timers. They are all in components.
 pub(crate) struct Timing;
+
+impl Timers {
+    /// The component's name. Only a saved game has it, since a message's ids have no paths.
+    pub const NAME: &str = "$timers";
+}
 
 impl Component for Timers {}
 
@@ -133,7 +139,7 @@ impl World {
     fn advance_timers(&mut self, nut: NutId) {
         let mut timers = self.take_timers(nut);
         timers.retain_mut(|Timer { message, remaining, period, first_frame }| {
-            if self.time.frame() < *first_frame {
+            if take(first_frame) == self.time.frame() + 1 {
                 return true;
             }
             *remaining -= f64::from(self.time.dt());

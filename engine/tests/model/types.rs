@@ -121,13 +121,16 @@ fn every_built_in_property_has_help_and_a_fitting_kind() {
     let game = Game::new(App::new());
     for property in game.world().types().flat_map(TypeInfo::properties) {
         assert!(property.help.ends_with('.'), "{property:?}");
-        // An environment's properties are whole objects, each of which may be absent.
+        // A tween and an environment's properties are whole objects, each of which may be absent.
         let is_setting = || {
             game.world()
                 .types()
                 .any(|it| it.name() == "EnvironmentNut" && it.property(&property.name).is_some())
         };
-        assert!(property.kind != Kind::Other || is_setting(), "{property:?}");
+        assert!(
+            property.kind != Kind::Other || property.name == "tween" || is_setting(),
+            "{property:?}"
+        );
         let is_color =
             property.name.ends_with("Color") || ["tint", "flash"].contains(&&*property.name);
         assert_eq!(property.kind == Kind::Color, is_color, "{property:?}");

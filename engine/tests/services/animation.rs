@@ -292,3 +292,32 @@ fn a_pose_is_drawn_wherever_it_takes_the_mesh() {
     animate(game, puppet, |it| _ = it.play(Motion::clip("Far").fade(0.0)).set_morph("Wide", None));
     assert_eq!(row(game), [RED, BLACK, BLACK]);
 }
+
+#[test]
+fn a_character_stops_when_its_root_motion_does() {
+    each(|game| {
+        game.floor();
+        let puppet =
+            place(game, "CharacterNut", json!({"animation": "Stride", "rootMotion": "Root"}));
+        game.run(30);
+        let owner = game.id("Owner");
+        let reached = game.at(owner).z;
+        game.destroy(puppet);
+        game.run(30);
+        assert!(reached > 0.9 && game.at(owner).z == reached);
+    });
+}
+
+#[test]
+fn a_body_in_a_socket_starts_at_its_bone_and_sweeps_nothing_on_the_way() {
+    each_with(weightless, |game| {
+        let bystanders = [Vec3::ZERO, vec3(20.0, 3.0, 0.0), vec3(39.0, 3.0, 0.0)];
+        let crates =
+            bystanders.map(|at| game.body("Crate", PhysicsNut::dynamic(cuboid(0.3, 0.3, 0.3)), at));
+        let fist = json!({"type": "PhysicsNut", "name": "Fist", "bone": "Hand", "kinematic": true, "collisionShape": {"type": "sphere"}});
+        place(game, "WorldNut", json!({"animation": "Far", "children": [fist]}));
+        game.run(10);
+        assert_eq!(crates.map(|it| game.at(it)), bystanders);
+        assert_eq!(game.at(game.id("Owner/Puppet/Fist")), vec3(40.0, 3.0, 0.0));
+    });
+}

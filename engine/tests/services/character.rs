@@ -562,3 +562,81 @@ fn a_crowd_on_the_course_gives_the_same_bits_at_any_worker_count() {
     });
     assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{hashes:?}");
 }
+
+#[test]
+fn it_turns_a_plank_that_it_pushes_at_the_tip() {
+    let course = &mut Course::boxes();
+    let plank = tuned(PhysicsNut::dynamic(cuboid(0.05, 1.0, 2.0)), |it| {
+        (it.gravity_scale, it.density) = (0.0, 100.0)
+    });
+    let plank = course.game.body("Plank", plank, vec3(1.0, 1.1, 1.8));
+    assert!(course.walk(Vec3::X * 2.0, 120).x > 3.0);
+    assert!(course.game.nut(plank).rotation().angle_between(Quat::IDENTITY) > 0.5);
+}
+
+#[test]
+fn an_impulse_knocks_it_back_whatever_it_walks_and_the_ground_brakes_that() {
+    let course = &mut Course::boxes();
+    let (me, mass) = (course.me, course.game.nut(course.me).mass());
+    course.game.set(me, |it| it.add_impulse(Vec3::Z * 6.0 * mass));
+    assert_near(course.walk(Vec3::X, 60), vec3(1.0, 0.0, 6.0 * 6.0 / 2.0 / 20.0), 0.06);
+    course.game.set(me, |it| it.add_impulse(Vec3::Y * 9.81 * mass));
+    course.game.run(60);
+    assert_about(course.feet().y, 9.81 / 2.0, 0.05);
+    course.game.set(me, |it| it.set_linear_velocity(Vec3::NEG_X));
+    assert_eq!(course.game.get(me, "velocity"), json!([-1.0, 0.0, 0.0]));
+}
+
+#[test]
+fn it_tells_its_wall_and_its_ceiling_and_a_hook_moves_it_through_its_context() {
+    on_each_course(|course| {
+        course.block([1.0, 0.0, -5.0], [2.0, 3.0, 5.0]);
+        course.block([-5.0, 2.0, -5.0], [1.0, 3.0, 5.0]);
+        let seen = Log::new();
+        let out = seen.clone();
+        let hero = Actor::on(On::Fixed, move |cx| {
+            let me = cx.get::<CharacterNut>().unwrap();
+            out.push((me.is_on_wall(), me.wall_normal, me.is_on_ceiling()));
+            cx.walk(Vec3::X * 3.0);
+            assert_eq!(cx.is_grounded(), cx.jump(4.0));
+        });
+        let at = vec3(0.0, TALL, 3.0);
+        course
+            .game
+            .edit(|world| world.spawn(hero).insert(CharacterNut::default()).set_position(at).id());
+        course.game.run(40);
+        let seen = seen.take();
+        assert!(!seen[3].0 && seen[39].0 && seen[39].1.abs_diff_eq(Vec3::NEG_X, 1e-3));
+        assert!((1..10).contains(&seen.iter().filter(|it| it.2).count()));
+    });
+}
+
+#[test]
+fn it_hears_another_character_and_a_thin_trigger_at_any_speed_but_no_platform() {
+    for speed in [3.0, 60.0, 300.0] {
+        let (course, hits) = (&mut Course::boxes(), Log::new());
+        let game = &mut course.game;
+        game.body("Line", PhysicsNut::trigger(cuboid(0.01, 9.0, 9.0)), Vec3::X * -2.5);
+        game.body("Mat", PhysicsNut::kinematic(cuboid(9.0, 0.5, 9.0)), Vec3::Y * -0.5);
+        let runner = Actor::feeling(&hits).and(On::Fixed, move |cx| cx.walk(Vec3::X * speed));
+        let at = vec3(-5.0, TALL, 0.0);
+        game.edit(|world| {
+            world.spawn(runner).insert(CharacterNut::default()).set_position(at).id()
+        });
+        game.set(course.me, |it| it.set_name("Other"));
+        game.run(120);
+        assert_eq!(hits.story(), "+Line -Line +Other", "at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_file_or_the_game_may_change_its_body_and_a_save_keeps_that() {
+    let game = &mut Game::new(App::new().option("Save Folder", "saves"));
+    let heavy = json!({"type": "CharacterNut", "name": "Heavy", "components": {"PhysicsNut": {"density": 90}}});
+    let [heavy, slick] =
+        [heavy, json!({"type": "CharacterNut", "name": "Slick"})].map(|it| game.attach(&it));
+    game.set(slick, |it| it.modify_component(|body: &mut PhysicsNut| body.friction = 0.0));
+    game.save_and_load();
+    assert_about(game.nut(heavy).mass() / game.nut(slick).mass(), 90.0, 1e-3);
+    assert_eq!(game.get(slick, "PhysicsNut.friction"), 0.0);
+}

@@ -1,8 +1,8 @@
 //! What any physics service must do. Each test runs on the built-in one and on a loaded one.
 
 use crate::harness::*;
-use scurry::Filter;
 use scurry::prelude::*;
+use scurry::{ErrorKind, Filter, JointNut, JointType};
 use serde_json::json;
 
 fn with_physics(app: App, loaded: bool) -> App {
@@ -265,4 +265,28 @@ fn a_heap_repeats_at_any_worker_count_and_differs_between_the_services() {
         hashes[0]
     });
     assert_ne!(hashes[0], hashes[1]);
+}
+
+#[test]
+fn casts_and_nearest_points_need_nothing_new_of_a_service() {
+    both(|game| {
+        let (floor, all) = (ground(game), Filter::default());
+        game.body("Crate", PhysicsNut::fixed(CUBE), Vec3::Y * 2.0);
+        let (world, above) = (game.world(), Vec3::Y * 5.0);
+        let hits = world.cast_ray_all(above, Vec3::NEG_Y, f32::INFINITY, all);
+        assert_eq!(Vec::from_iter(hits.iter().map(|hit| hit.distance)), [2.5, 5.0]);
+        let hit = world.cast_shape(BALL, above, Quat::IDENTITY, Vec3::NEG_Y, 9.0, all).unwrap();
+        assert_about(hit.distance, 2.0, 1e-3);
+        assert_eq!(world.nearest_point(vec3(9.0, 3.0, 0.0), 99.0, all).unwrap().nut.id(), floor);
+    });
+}
+
+#[test]
+fn a_joint_on_a_module_is_one_error_and_the_game_goes_on() {
+    let game = &mut Game::new(with_physics(App::new(), true));
+    let lamp = game.body("Lamp", dead(BALL), Vec3::ZERO);
+    game.edit(|world| world.spawn(JointNut::new(JointType::Ball, lamp, NutId::NONE)).id());
+    game.run(60);
+    assert!(game.error(ErrorKind::BadRequest).to_string().contains("module has no joints"));
+    assert!(game.at(lamp).y < -4.0);
 }

@@ -186,7 +186,11 @@ impl Game {
     }
 
     pub fn write(&self, file: &str, text: impl ToString) {
-        std::fs::write(self.folder.path().join(file), text.to_string()).unwrap();
+        self.write_bytes(file, text.to_string().as_bytes());
+    }
+
+    pub fn write_bytes(&self, file: &str, bytes: &[u8]) {
+        std::fs::write(self.folder.path().join(file), bytes).unwrap();
     }
 
     pub fn world(&self) -> &World {

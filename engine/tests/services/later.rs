@@ -160,7 +160,7 @@ fn both_obey_pause_and_time_scale_survive_a_load_and_a_rollback_and_end_with_the
 #[test]
 fn a_request_that_cannot_be_met_is_an_error_and_starts_nothing() {
     each_door(|game, door| {
-        let before = game.world().hash();
+        let before = game.world().dump(door).unwrap();
         for tween in [
             Tween::to("heard", 1.0, 1.0),
             Tween::to("creak", Vec3::ONE, 1.0),
@@ -179,6 +179,45 @@ fn a_request_that_cannot_be_met_is_an_error_and_starts_nothing() {
             errors[0].contains("\"creak\"") && errors[1].contains("App::message"),
             "{errors:?}"
         );
-        assert_eq!(game.world().hash(), before);
+        game.run(70);
+        assert_eq!(game.world().dump(door).unwrap(), before);
+    });
+}
+
+#[test]
+fn amounts_add_up_with_each_other_and_with_what_else_changes_the_property() {
+    each_door(|game, door| {
+        let both = Tween::by("position", Vec3::X * 4.0, 1.0).with(Tween::by(
+            "position",
+            Vec3::Y * 2.0,
+            0.5,
+        ));
+        let flip = Tween::by("yawPitchRoll", Vec3::Y * 2.0, 0.25).times(4);
+        game.set(door, |it| it.tween(both).tween(flip));
+        game.run(30);
+        assert_near(game.at(door), vec3(2.0, 2.0, 0.0), 1e-4);
+        game.set(door, |it| it.translate(Vec3::Z));
+        game.run(30);
+        assert_near(game.at(door), vec3(4.0, 2.0, 1.0), 1e-4);
+        assert_about(game.nut(door).forward().y, 8_f32.sin(), 1e-4);
+    });
+}
+
+#[test]
+fn a_dump_goes_on_with_its_tweens_in_an_earlier_frame_and_has_no_timers() {
+    let dumps = Log::new();
+    each_door(|game, door| {
+        game.run(300);
+        game.set(door, |it| {
+            it.tween(Tween::to("position", Vec3::Y, 1.0)).after(0.6, Knock("boo".into()))
+        });
+        game.run(30);
+        dumps.push(game.world().dump(door).unwrap());
+    });
+    let dump = serde_json::from_str(&dumps.take()[0]).unwrap();
+    each_door(|game, _| {
+        let door = game.attach(&dump);
+        game.run(30);
+        assert_eq!((game.at(door), &*heard(game, door)), (Vec3::Y, ""));
     });
 }

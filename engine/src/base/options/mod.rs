@@ -94,6 +94,8 @@ options! {
     max_frame_time: f64 = 0.1, "Max Frame Time",
         |seconds| (1e-3..=10.0).contains(seconds) => "0.001 to 10 seconds";
     gravity: Vec3 = Vec3::new(0.0, -9.81, 0.0), "Gravity";
+    solver_substeps: usize = 4, "Solver Substeps", |count| (1..=64).contains(count) => "1 to 64";
+    solver_iterations: usize = 1, "Solver Iterations", |count| (1..=64).contains(count) => "1 to 64";
     seed: u64 = 0, "Seed";
     max_nuts: usize = 4_000_000, "Max Nuts",
         |count| (1..=1 << 30).contains(count) => "1 to 1073741824";

@@ -6,8 +6,8 @@ use crate::world::{Command, Context, Edit, Entry, Refusal, ToNut, World, Write};
 use scurry_animation::{Ik, LayerStyle, Motion, Playback};
 use smol_str::SmolStr;
 
-/// Changes what a model plays. Calls chain, and take effect as those of an [`Edit`] do. A name that
-/// the model lacks is an error, and changes nothing.
+/// Changes what a model plays. Calls chain, and take effect as those of an [`Edit`] do. A clip, a bone
+/// or a morph target that the model lacks is an error, and changes nothing.
 ///
 /// ```
 /// # use scurry::prelude::*;

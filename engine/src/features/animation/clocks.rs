@@ -63,12 +63,17 @@ enum What {
 }
 
 impl Snapshot {
-    /// The character that a model's root motion walks: the model's own nut, or its parent.
+    /// The character that a model's root motion walks.
     #[inline]
     pub(super) fn walker_of(&self, slot: u32, animation: &Animation) -> Option<u32> {
         if animation.root_motion.is_empty() || self.is_host() {
             return None;
         }
+        self.character_of(slot)
+    }
+
+    /// The model's own nut or its parent, if that is a character.
+    pub(super) fn character_of(&self, slot: u32) -> Option<u32> {
         self.tree
             .lineage(slot)
             .take(2)
@@ -90,6 +95,7 @@ impl Snapshot {
         };
         (is_due && self.tree.has(slot, Flag::Live)).then(|| match clock {
             Clock::Still => 0.0,
+            _ if !model.limbs.is_empty() => 0.0,
             // An editor's world runs no hooks, and plays its models as a preview.
             _ if self.is_running(slot) || self.is_host() => self.time.dt(),
             _ => 0.0,
@@ -163,7 +169,9 @@ impl World {
         let mover = self.tree.id(walker.unwrap_or(model.slot));
         if walker.is_some() {
             let velocity = offset / self.time.dt();
-            self.change_component(mover, |character: &mut CharacterNut| character.walk(velocity));
+            self.change_component(mover, |character: &mut CharacterNut| {
+                character.stride = velocity
+            });
         } else if offset != glam::Vec3::ZERO {
             self.set_global_position(mover, self.at(mover.slot).global_position() + offset);
         }

@@ -1,6 +1,6 @@
 //! The components of animation. A model's file gives its nuts those whose names start with `$`.
 
-use crate::base::{Flag, Sparse};
+use crate::base::{Flag, NutId, Sparse};
 use crate::world::{Component, Snapshot, properties};
 use scurry_animation::{Playback, StateMachine};
 use scurry_assets::{Handle, Model};
@@ -41,6 +41,15 @@ properties! {
 pub(crate) struct AnimatedModel {
     pub model: Option<Handle<Model>>,
     pub playback: Playback,
+    /// While it is a ragdoll: each bone that has a body, with that body's nut. Parents come first.
+    pub limbs: Vec<(SmolStr, NutId)>,
+}
+
+/// On a socket that has been put on a bone of this model. Until then it goes there by teleport.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct PlacedSocket {
+    pub model: NutId,
 }
 
 /// On a model's nut that moves as a whole.
@@ -66,6 +75,7 @@ pub(crate) struct DeformedNode {
 }
 
 impl Component for AnimatedModel {}
+impl Component for PlacedSocket {}
 impl Component for MovedNode {}
 impl Component for DeformedNode {}
 

@@ -1,6 +1,7 @@
 //! The cache of [`Library`]s: one for each set of files that some model plays from.
 
 use super::components::{AnimatedModel, Animation, NO_ANIMATION};
+use super::limbs::{self, Limb};
 use crate::base::{Error, ErrorKind, Sparse, suggestion};
 use crate::world::Snapshot;
 use parking_lot::RwLock;
@@ -8,8 +9,8 @@ use rustc_hash::FxHashMap;
 use scurry_animation::{Library, StateMachine, Unknown};
 use scurry_assets::{Handle, Model, identity};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 /// By the identity of a model. Any thread may add to it.
 #[derive(Default)]
@@ -22,6 +23,7 @@ pub(super) struct Entry {
     /// The addresses of the values that the library was made from, which it keeps alive.
     values: Vec<usize>,
     pub library: Library,
+    limbs: OnceLock<Vec<Limb>>,
     /// Whether it has been asked for since the last sweep.
     is_used: AtomicBool,
 }
@@ -61,7 +63,24 @@ impl Entry {
         // Read first, so that a value which changes meanwhile makes the entry stale.
         let values = values_of(model, &files, machine.as_ref());
         let library = library_of(model, animation)?;
-        Some(Self { model: model.clone(), files, machine, values, library, is_used: true.into() })
+        Some(Self {
+            model: model.clone(),
+            files,
+            machine,
+            values,
+            library,
+            limbs: OnceLock::new(),
+            is_used: true.into(),
+        })
+    }
+
+    /// The bones that get bodies in a ragdoll.
+    pub fn limbs(&self) -> &[Limb] {
+        self.limbs.get_or_init(|| {
+            let model = self.model.get();
+            let rig = model.rig().filter(|&rig| std::ptr::eq(&**rig, self.library.rig()));
+            rig.map_or_else(Vec::new, |rig| limbs::fit(&model, rig))
+        })
     }
 
     #[inline]

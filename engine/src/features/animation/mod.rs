@@ -13,12 +13,14 @@ mod clocks;
 mod components;
 mod drawn;
 mod libraries;
+mod limbs;
+mod ragdoll;
 mod reading;
 mod sockets;
 
 pub use animator::Animator;
 pub use clocks::{AnimationEvent, AnimationFinished};
-pub(crate) use components::{AnimatedModel, DeformedNode, MovedNode};
+pub(crate) use components::{AnimatedModel, DeformedNode, MovedNode, PlacedSocket};
 pub use components::{Animation, Socket};
 pub(crate) use drawn::DrawnPoses;
 pub(crate) use libraries::{library_of, unknown_name};
@@ -51,7 +53,10 @@ impl Feature for Animating {
     }
 
     fn sync(world: &mut World, TreeChanges { woke, reparented, .. }: &TreeChanges) {
-        world.animating_mut().has_new_nuts |= !woke.is_empty() || !reparented.is_empty();
+        if !woke.is_empty() || !reparented.is_empty() {
+            world.animating_mut().has_new_nuts = true;
+            world.place_new_sockets();
+        }
     }
 
     fn after_hooks(world: &mut World, pass: HookPass<'_>) {

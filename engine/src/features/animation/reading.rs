@@ -2,10 +2,11 @@
 
 use super::components::{AnimatedModel, Animation};
 use super::libraries::{Entry, Shelf};
-use crate::base::Transform;
+use crate::base::{NutId, Transform};
 use crate::world::NutRef;
-use glam::Affine3A;
-use scurry_animation::{Character, JointTransform, Library, NameKind, Playing, RootJoint};
+use glam::{Affine3A, Vec3};
+use scurry_animation::{Character, JointTransform, Library, NameKind, Pin, Playing, RootJoint};
+use smol_str::SmolStr;
 use std::fmt;
 use std::sync::Arc;
 
@@ -49,12 +50,17 @@ impl<'w> Animated<'w> {
         self.model.model.playback.playing(&self.entry.library, layer)
     }
 
+    /// Whether it is a [ragdoll](crate::Edit::set_ragdoll).
+    pub fn is_ragdoll(&self) -> bool {
+        !self.model.model.limbs.is_empty()
+    }
+
     /// The value of a parameter.
     pub fn parameter(&self, name: &str) -> f32 {
         self.model.model.playback.parameter(&self.entry.library, name)
     }
 
-    /// The names of the clips that it can play, and then of its state machine's other states.
+    /// The names of the clips that it can play, and then of its base layer's other states.
     pub fn animations(&self) -> Vec<&str> {
         self.entry.library.names(NameKind::Clip)
     }
@@ -67,14 +73,14 @@ impl<'w> Animated<'w> {
     /// A bone's transform in the world. Each call poses the model, so for many use
     /// [`bones`](Self::bones).
     pub fn bone(&self, name: &str) -> Option<Transform> {
-        let (library, in_world) = (&self.entry.library, self.in_world());
+        let (library, in_world) = (&self.entry.library, self.model.in_world());
         let joint = library.rig().skeleton().joint(name)?;
         Some(in_world(self.model.with(library, false, |it| it.posed(|pose| pose.in_model(joint)))))
     }
 
     /// Each bone that a skin follows, with its transform in the world.
     pub fn bones(&self) -> Vec<(&str, Transform)> {
-        let (library, in_world) = (&self.entry.library, self.in_world());
+        let (library, in_world) = (&self.entry.library, self.model.in_world());
         let bones =
             library.rig().skeleton().joints().iter().enumerate().filter(|(_, it)| it.is_bone);
         self.model.with(library, false, |character| {
@@ -82,17 +88,6 @@ impl<'w> Animated<'w> {
                 bones.map(|(at, it)| (&*it.name, in_world(pose.in_model(at)))).collect()
             })
         })
-    }
-
-    fn in_world(&self) -> impl Fn(JointTransform) -> Transform + use<> {
-        let nut = self.model.nut;
-        let (matrix, rotation) = (nut.global_matrix(), nut.global_rotation());
-        let scale = nut.scale() * nut.world.tree.inherited_scale(nut.id.slot);
-        move |joint| Transform {
-            position: matrix.transform_point3(joint.position),
-            rotation: rotation * joint.rotation,
-            scale: scale * joint.scale,
-        }
     }
 }
 
@@ -129,7 +124,43 @@ impl<'w> Poser<'w> {
                 Affine3A { translation: position.into(), ..nut.global_matrix() }.inverse();
             character.model_from_world = &model_from_world;
         }
-        read(&character)
+        let pins = if model.limbs.is_empty() { Vec::new() } else { self.pins(library, is_drawn) };
+        read(&Character { pins: &pins, ..character })
+    }
+
+    /// Where a ragdoll's bodies have its bones.
+    fn pins(&self, library: &Library, is_drawn: bool) -> Vec<Pin> {
+        let place = |nut: NutRef<'_>| match is_drawn {
+            true => (nut.drawn_position(), nut.drawn_rotation()),
+            false => (nut.global_position(), nut.global_rotation()),
+        };
+        let (origin, facing) = place(self.nut);
+        let (back, scale) = (facing.inverse(), self.global_scale());
+        let pin = |(bone, limb): &(SmolStr, NutId)| {
+            let (position, rotation) = place(self.nut.world.nut(*limb)?);
+            let joint = library.rig().skeleton().joint(bone)?;
+            Some(Pin {
+                joint,
+                position: back * (position - origin) / scale,
+                rotation: back * rotation,
+            })
+        };
+        self.model.limbs.iter().filter_map(pin).collect()
+    }
+
+    fn global_scale(&self) -> Vec3 {
+        self.nut.scale() * self.nut.world.tree.inherited_scale(self.nut.id.slot)
+    }
+
+    /// Returns a function that takes a transform from the model's space to the world's.
+    pub fn in_world(&self) -> impl Fn(JointTransform) -> Transform + use<> {
+        let (matrix, rotation, scale) =
+            (self.nut.global_matrix(), self.nut.global_rotation(), self.global_scale());
+        move |joint| Transform {
+            position: matrix.transform_point3(joint.position),
+            rotation: rotation * joint.rotation,
+            scale: scale * joint.scale,
+        }
     }
 }
 

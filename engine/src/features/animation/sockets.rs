@@ -2,7 +2,7 @@
 //!
 //! The game can read these nuts, so their models are posed whether or not anything sees them.
 
-use super::components::{MovedNode, Socket};
+use super::components::{MovedNode, PlacedSocket, Socket};
 use super::libraries::{Shelf, unknown_name};
 use super::reading::Poser;
 use crate::base::{Error, Transform};
@@ -25,26 +25,48 @@ pub(super) struct Follower {
     error: Option<Box<Error>>,
 }
 
+impl Follower {
+    fn new(model: u32, slot: u32, is_socket: bool) -> Self {
+        let (joint, is_driven, error) = Default::default();
+        Self {
+            model,
+            slot,
+            is_socket,
+            joint,
+            transform: JointTransform::IDENTITY,
+            is_driven,
+            error,
+        }
+    }
+}
+
 impl World {
     pub(super) fn place_followers(&mut self) {
         self.animating_mut().has_new_nuts = false;
         let mut followers = std::mem::take(&mut self.animating_mut().followers);
-        let follower = |is_socket, model, slot| {
-            let (joint, is_driven, error) = Default::default();
-            Follower {
-                model,
-                slot,
-                is_socket,
-                joint,
-                transform: JointTransform::IDENTITY,
-                is_driven,
-                error,
-            }
-        };
         let nodes = self.parts_of_models(|node: &MovedNode| node.depth);
-        followers.extend(nodes.map(|(model, slot, _)| follower(false, model, slot)));
+        followers.extend(nodes.map(|(model, slot, _)| Follower::new(model, slot, false)));
+        followers.extend(self.sockets());
+        self.place_all(followers);
+    }
+
+    /// Places the sockets that are new to their models, before a physics step finds them elsewhere.
+    pub(super) fn place_new_sockets(&mut self) {
+        let mut followers = std::mem::take(&mut self.animating_mut().followers);
+        followers.extend(self.sockets().filter(|it| !self.is_placed_on(it.model, it.slot)));
+        self.place_all(followers);
+    }
+
+    fn sockets(&self) -> impl Iterator<Item = Follower> {
         let sockets = self.parts_of_models(|_: &Socket| 1).filter(|(.., it)| !it.bone.is_empty());
-        followers.extend(sockets.map(|(model, slot, _)| follower(true, model, slot)));
+        sockets.map(|(model, slot, _)| Follower::new(model, slot, true))
+    }
+
+    fn is_placed_on(&self, model: u32, socket: u32) -> bool {
+        self.at(socket).get().is_some_and(|it: &PlacedSocket| it.model == self.tree.id(model))
+    }
+
+    fn place_all(&mut self, mut followers: Vec<Follower>) {
         followers.sort_unstable_by_key(|it| (it.model, it.is_socket, it.slot));
 
         let (world, work) = (&self.snapshot, FOLLOW * followers.len() as u32);
@@ -61,10 +83,20 @@ impl World {
         self.animating_mut().followers = followers;
     }
 
-    fn place(&mut self, Follower { slot, joint, transform, is_driven, error, .. }: Follower) {
+    fn place(&mut self, follower: Follower) {
+        let Follower { model, slot, is_socket, joint, transform, is_driven, error } = follower;
         let (nut, JointTransform { position, rotation, scale }) = (self.tree.id(slot), transform);
         if joint.is_some() {
             self.set_transform(nut, Transform { position, rotation, scale });
+        }
+        if is_socket && !self.is_placed_on(model, slot) {
+            self.edit(nut).snap_bodies();
+            // Before its first tick a model is at rest, so the socket has one more leap to make.
+            let shelf = Shelf::new(self);
+            let name = &shelf.animation(model).animation;
+            if shelf.model(model).is_some_and(|it| it.playback.is_settled(name)) {
+                self.put_component(nut, Some(PlacedSocket { model: self.tree.id(model) }));
+            }
         }
         if let Some(is_driven) = is_driven {
             let node = self.snapshot.components.builtin_mut::<MovedNode>().get_mut(slot);
@@ -79,7 +111,7 @@ impl World {
 /// A node is placed only while a clip moves it, and once more after that. So a game can turn the
 /// turret of a model whose radar plays a clip.
 fn follow(world: &Snapshot, character: &Character<'_>, followers: &mut [Follower]) {
-    let (library, is_at_rest) = (character.library, character.playback.is_at_rest());
+    let (library, is_at_rest) = (character.library, character.is_at_rest());
     let (nodes, sockets) =
         (world.components.builtin::<MovedNode>(), world.components.builtin::<Socket>());
     for follower in &mut *followers {

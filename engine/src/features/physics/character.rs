@@ -4,32 +4,15 @@
 //! Each reads the bodies unchanged, and writes only to its own nut.
 
 use super::body::body_id;
+use super::commands::BodyAction;
 use super::{CharacterNut, PhysicsNut};
 use crate::base::{Error, ErrorKind, NutId};
-use crate::world::{Components, Context, Snapshot};
+use crate::world::{Components, Context, Reach, Snapshot};
 use glam::{Quat, Vec3};
 use scurry_assets::Shape;
-use scurry_physics::{BodyId, BodyState, CharacterCapsule, Ground, MoveInput, MoveResult};
+use scurry_physics::{BodyId, CharacterCapsule, Ground, MoveInput, MoveResult, Wall};
 
 impl CharacterNut {
-    /// Whether the character stood on something at the end of the last fixed step.
-    pub fn is_grounded(&self) -> bool {
-        self.ground_normal != Vec3::ZERO
-    }
-
-    /// Sets the horizontal part of its velocity, and leaves the rest to gravity.
-    pub fn walk(&mut self, velocity: Vec3) {
-        self.velocity = velocity.with_y(self.velocity.y);
-    }
-
-    /// Jumps at this upward speed if the character is grounded, and returns whether it was.
-    pub fn jump(&mut self, speed: f32) -> bool {
-        if self.is_grounded() {
-            self.velocity.y = speed;
-        }
-        self.is_grounded()
-    }
-
     /// Gives a new character its body.
     pub(crate) fn insert_body(&self, components: &mut Components, slot: u32) {
         components.of_mut().insert(slot, self.body(None));
@@ -37,27 +20,29 @@ impl CharacterNut {
 
     pub(crate) fn step(cx: &mut Context, before: &Self) {
         let mut next = before.clone();
-        if !(next.velocity + next.ground_velocity + next.gravity_scale).is_finite() {
+        if !(next.own_velocity() + next.ground_velocity + next.gravity_scale).is_finite() {
             cx.report(Error::new(ErrorKind::NotFinite, &[&"character's velocity"]));
-            return cx.insert(Self { velocity: Vec3::ZERO, ground_velocity: Vec3::ZERO, ..next });
+            let [velocity, ground_velocity, knockback, stride] = [Vec3::ZERO; 4];
+            return cx.insert(Self { velocity, ground_velocity, knockback, stride, ..next });
         }
         if !cx.get().is_some_and(|body| next.matches_body(body)) {
             cx.insert(next.body(cx.get()));
         }
+        if !next.simulated {
+            return;
+        }
         let (world, dt) = (cx.world(), cx.dt());
         let (capsule, input) = (next.capsule(cx), next.next_move(world, dt));
-        let MoveResult { mut position, ground, pushed, hit_ceiling } =
+        let MoveResult { mut position, ground, wall, pushed, ceiling } =
             world.simulation().service.move_character(capsule, input);
-        if let Some((body, normal)) = pushed {
-            next.push(cx, body, -normal);
-        }
-        if ground.is_some() || hit_ceiling {
+        pushed.into_iter().for_each(|body| next.push(cx, body));
+        if ground.is_some() || ceiling.is_some() {
             next.velocity.y = 0.0;
         }
         if let Some(ground) = ground {
             let (offset, yaw) = ground_motion(world, &ground, position, dt);
             // On landing, this step's drift through the air counts toward the ground's motion.
-            let drifted = (input.motion - next.velocity * dt).with_y(0.0);
+            let drifted = (input.motion - next.own_velocity() * dt).with_y(0.0);
             if offset != Vec3::ZERO {
                 let rest = if input.grounded { offset } else { offset - drifted };
                 let moved = CharacterCapsule { position, ..capsule };
@@ -68,14 +53,30 @@ impl CharacterNut {
             }
             next.ground_velocity = offset / dt;
         }
-        next.ground = ground.map_or(NutId::NONE, |ground| ground.body.0.into());
+        let nut = |body: Option<BodyId>| body.map_or(NutId::NONE, |body| body.0.into());
+        [next.ground, next.wall, next.ceiling] =
+            [ground.map(|it| it.body), wall.map(|it| it.body), ceiling].map(nut);
         next.ground_normal = ground.map_or(Vec3::ZERO, |ground| ground.normal);
+        next.wall_normal = wall.map_or(Vec3::ZERO, |wall| wall.normal);
+        next.spend_velocities(dt);
         if position != capsule.position {
             cx.set_global_position(position);
         }
         if next != *before {
             cx.insert(next);
         }
+    }
+
+    fn own_velocity(&self) -> Vec3 {
+        self.velocity + (self.knockback + self.stride).with_y(0.0)
+    }
+
+    /// Ends this step's stride, and takes from the knockback what the wall and the ground have.
+    fn spend_velocities(&mut self, dt: f32) {
+        let left =
+            self.knockback - self.wall_normal * self.knockback.dot(self.wall_normal).min(0.0);
+        let braked = if self.is_grounded() { (self.braking * dt).max(0.0) } else { 0.0 };
+        (self.knockback, self.stride) = (left.move_towards(Vec3::ZERO, braked), Vec3::ZERO);
     }
 
     /// Applies gravity, and returns this step's movement. In the air, the character keeps the
@@ -88,24 +89,17 @@ impl CharacterNut {
         let fall_gain = world.simulation().service.gravity().y * self.gravity_scale * dt;
         let drift = if grounded { Vec3::ZERO } else { self.ground_velocity.with_y(0.0) };
         // The mean velocity of the step, so that a jump is as high at any rate of steps.
-        let motion = (self.velocity + drift + Vec3::Y * fall_gain / 2.0) * dt;
+        let motion = (self.own_velocity() + drift + Vec3::Y * fall_gain / 2.0) * dt;
         self.velocity.y += fall_gain;
         MoveInput { motion, grounded, dt }
     }
 
     /// Pushes a dynamic body with a limited force. The character never overlaps the body, so a wall
     /// behind it can resist, which a wall could not against a kinematic body.
-    fn push(&self, cx: &mut Context, body: BodyId, toward: Vec3) {
-        let id = body.0.into();
-        if let Some(BodyState { linear_velocity, mass, .. }) =
-            cx.world().simulation().body_state(id)
-        {
-            let closing = (self.velocity + self.ground_velocity - linear_velocity).dot(toward);
-            let force = (closing * mass / cx.dt()).min(self.push_force);
-            if closing > 0.0 {
-                cx.edit(id).add_force(toward * force);
-            }
-        }
+    fn push(&self, cx: &mut Context, Wall { body, point, normal }: Wall) {
+        let velocity = normal * (self.own_velocity() + self.ground_velocity).dot(normal).min(0.0);
+        let shove = BodyAction::Shove(point, velocity, self.push_force);
+        cx.edit(NutId::from(body.0)).run_within(Reach::NoValues, shove);
     }
 
     fn capsule(&self, cx: &Context) -> CharacterCapsule {
@@ -129,20 +123,26 @@ impl CharacterNut {
         Shape::Capsule { radius: self.radius, half_height: self.half_height() }
     }
 
+    /// The layers and the mask of its body.
+    fn body_layers(&self) -> [u32; 2] {
+        if self.simulated { [self.layers, self.mask] } else { [0; 2] }
+    }
+
     fn matches_body(&self, body: &PhysicsNut) -> bool {
-        (body.kinematic, body.is_static, body.layers, body.mask)
-            == (true, false, self.layers, self.mask)
+        (body.kinematic, body.is_static, [body.layers, body.mask])
+            == (true, false, self.body_layers())
             && body.collision_shape.as_ref().is_some_and(|shape| *shape.get() == self.shape())
     }
 
     /// The character's kinematic body. Other properties, such as friction, are kept from `former`.
-    fn body(&self, former: Option<&PhysicsNut>) -> PhysicsNut {
+    pub(super) fn body(&self, former: Option<&PhysicsNut>) -> PhysicsNut {
+        let [layers, mask] = self.body_layers();
         PhysicsNut {
             collision_shape: Some(self.shape().into()),
             kinematic: true,
             is_static: false,
-            layers: self.layers,
-            mask: self.mask,
+            layers,
+            mask,
             ..former.cloned().unwrap_or_default()
         }
     }

@@ -13,13 +13,17 @@ struct CookedShapes {
     triangles: OnceLock<CookedShape>,
 }
 
-/// Converts a shape at a scale. Spheres and capsules stay round, at the largest scale factor.
+/// Converts a shape at a scale. What is round stays round, at the largest scale factor.
 pub(crate) fn service_shape(shape: &Shape, scale: Vec3, motion: Motion) -> ServiceShape {
     let size = scale.abs();
     match *shape {
         Shape::Box { half_extents } => ServiceShape::Box { half_extents: half_extents * size },
         Shape::Sphere { radius } => ServiceShape::Sphere { radius: radius * size.max_element() },
         Shape::Capsule { radius, half_height } => ServiceShape::Capsule {
+            radius: radius * size.x.max(size.z),
+            half_height: half_height * size.y,
+        },
+        Shape::Cylinder { radius, half_height } => ServiceShape::Cylinder {
             radius: radius * size.x.max(size.z),
             half_height: half_height * size.y,
         },

@@ -1,7 +1,7 @@
-//! Commands that change a body's motion: velocities, forces, impulses and teleports.
+//! Commands that change a body's motion: velocities, forces, impulses, teleports and gravity.
 
 use crate::base::{ErrorKind, NutId, is_finite};
-use crate::world::{Command, Edit, Entry, Reach, ToNut, World};
+use crate::world::{Command, Context, Edit, Entry, Reach, Snapshot, ToNut, World};
 use glam::Vec3;
 use scurry_physics::Action;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ pub(crate) enum BodyAction {
     Impulse(Vec3),
     /// An impulse, and the point where it acts.
     ImpulseAt(Vec3, Vec3),
+    /// A point, the velocity that it is pushed toward, and the most force.
+    Shove(Vec3, Vec3, f32),
     /// Moves the bodies at and below the nut to their nuts at once, cancelling kinematic motion.
     Teleport,
 }
@@ -29,7 +31,7 @@ impl BodyAction {
             Self::Torque(torque) => (torque, "torque"),
             Self::Impulse(impulse) => (impulse, "kick"),
             Self::ImpulseAt(impulse, point) => (impulse + point, "kick"),
-            Self::Teleport => return None,
+            Self::Shove(..) | Self::Teleport => return None,
         };
         (!is_finite(vector)).then_some(name)
     }
@@ -43,6 +45,9 @@ impl BodyAction {
             Self::Torque(torque) => Action::Push { linear: Vec3::ZERO, angular: torque * dt },
             Self::Impulse(impulse) => Action::Impulse(impulse),
             Self::ImpulseAt(impulse, point) => Action::ImpulseAt { impulse, point },
+            Self::Shove(point, velocity, force) => {
+                Action::Shove { point, velocity, limit: (force * dt).min(f32::MAX) }
+            }
             // Only a marker: `sync_bodies` snaps the subtree once global transforms are up to date.
             Self::Teleport => Action::Teleport { position: None, rotation: None },
         }
@@ -110,6 +115,35 @@ impl<N: ToNut> Edit<'_, N> {
 
     /// Moves the nut to a point in world space, without pushing the bodies in between.
     pub fn teleport(self, position: Vec3) -> Self {
-        self.set_global_position(position).run(BodyAction::Teleport)
+        self.set_global_position(position).snap_bodies()
+    }
+
+    /// Has the bodies at and below the nut take up their nuts' poses at once.
+    pub(crate) fn snap_bodies(self) -> Self {
+        self.run(BodyAction::Teleport)
+    }
+}
+
+impl Snapshot {
+    /// The acceleration of free fall in this world.
+    pub fn gravity(&self) -> Vec3 {
+        self.simulation().service.gravity()
+    }
+}
+
+impl World {
+    /// Changes the acceleration of free fall in this world, which wakes every body.
+    pub fn set_gravity(&mut self, gravity: Vec3) {
+        match is_finite(gravity) {
+            true => self.simulation_mut().service.set_gravity(gravity),
+            false => self.report_at(NutId::ROOT, ErrorKind::NotFinite, &[&"gravity"]),
+        }
+    }
+}
+
+impl Context<'_> {
+    /// See [`World::set_gravity`].
+    pub fn set_gravity(&mut self, gravity: Vec3) {
+        self.defer(move |world| world.set_gravity(gravity));
     }
 }

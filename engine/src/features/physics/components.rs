@@ -58,10 +58,9 @@ component! {
     /// fn fixed_update(cx: &mut Context) {
     ///     let input: &Input = cx.input();
     ///     let way: Vec3 = cx.forward() * input.axis(Key::S, Key::W);
-    ///     let Some(me) = cx.get_mut::<CharacterNut>() else { return };
-    ///     me.walk(way * 5.0);
+    ///     cx.walk(way * 5.0);
     ///     if input.pressed(Key::Space) {
-    ///         me.jump(4.5);
+    ///         cx.jump(4.5);
     ///     }
     /// }
     /// ```
@@ -90,6 +89,27 @@ component! {
         ground_normal: Vec3 = Vec3::ZERO;
         /// The velocity of the ground that it last stood on, which it keeps in the air.
         ground_velocity: Vec3 = Vec3::ZERO;
+        /// What stopped its walk in the last step, if anything. The engine sets this.
+        #[yields]
+        wall: NutId = NutId::NONE;
+        /// The horizontal normal of that wall, or zero. The engine sets this.
+        #[yields]
+        wall_normal: Vec3 = Vec3::ZERO;
+        /// What stopped its rise in the last step, if anything. The engine sets this.
+        #[yields]
+        ceiling: NutId = NutId::NONE;
+        /// The horizontal velocity that impulses and forces have given it, on top of its walk.
+        #[yields]
+        knockback: Vec3 = Vec3::ZERO;
+        /// The metres a second of knockback that it loses in each second on the ground.
+        #[yields]
+        braking: f32 = 20.0, in 0.0..=ANY;
+        /// A further horizontal velocity for the next step alone. Root motion sets this.
+        #[yields]
+        stride: Vec3 = Vec3::ZERO;
+        /// Whether it moves, falls and collides.
+        #[yields]
+        simulated: bool = true;
     }
 }
 

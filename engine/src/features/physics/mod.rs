@@ -1,15 +1,17 @@
-//! Physics: rigid bodies, characters, contacts and queries. The physics service (Rapier, or a
+//! Physics: rigid bodies, joints, characters, contacts and queries. The physics service (Rapier, or a
 //! native module) simulates, and this folder keeps it in sync with the tree.
 //!
 //! `sync` sends the game's changes to the service, and `step` brings the results back.
 
 mod body;
 mod character;
+mod character_controls;
 mod checkpoint;
 mod colliders;
 mod commands;
 mod components;
 mod contacts;
+mod joints;
 mod own_body;
 mod queries;
 mod step;
@@ -19,6 +21,8 @@ pub(crate) use commands::Velocities;
 pub use components::{CharacterNut, PhysicsNut};
 pub use contacts::Contact;
 pub(crate) use contacts::ContactWatchers;
+pub(crate) use joints::JointAnchors;
+pub use joints::{JointBroke, JointNut};
 pub use queries::{Filter, RayHit};
 
 use crate::base::{Error, FieldHasher, Flag, NutId, Sparse, StateHasher, ensure};
@@ -29,8 +33,11 @@ use crate::world::{
 use body::Body;
 use checkpoint::SimulationCheckpoint;
 use contacts::NutIdentity;
+use glam::Vec3;
 use scurry_assets::{Handle, Mesh, Shape, identity};
-use scurry_physics::{Action, BodyState, Command, Parts, Physics, RapierPhysics, StepOutput};
+use scurry_physics::{
+    Action, BodyState, Command, JointDesc, Parts, Physics, RapierPhysics, StepOutput,
+};
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -62,6 +69,9 @@ struct PhysicsScratch {
     nuts: Vec<NutId>,
     /// Bodies under a spatial parent, with the parts of their poses that the step has changed.
     nested: Vec<(u32, Parts)>,
+    joints: Vec<JointDesc>,
+    /// It has been reported that the service has no joints.
+    lacks_joints: bool,
 }
 
 impl Simulation {
@@ -70,7 +80,7 @@ impl Simulation {
         let modules = world.services.of_features.get::<Arc<Modules>>();
         let module = modules.and_then(|modules| modules.physics(gravity));
         Self {
-            service: module.unwrap_or_else(|| Box::new(RapierPhysics::new(gravity))),
+            service: module.unwrap_or_else(|| rapier(world, gravity)),
             bodies: Sparse::default(),
             changes,
             body_actions: Vec::new(),
@@ -83,6 +93,13 @@ impl Simulation {
             scratch: PhysicsScratch::default(),
         }
     }
+}
+
+fn rapier(world: &World, gravity: Vec3) -> Box<dyn Physics> {
+    let options = &world.services.options;
+    Box::new(
+        RapierPhysics::new(gravity).with_solver(options.solver_substeps, options.solver_iterations),
+    )
 }
 
 impl Feature for Simulation {
@@ -150,6 +167,7 @@ impl Feature for Simulation {
         let waiting = Vec::from_iter(self.body_actions.iter().map(|it| format!("{it:?}")));
         let removed = Vec::from_iter(self.removed.iter().map(|nut| nut.id));
         hasher.add(&(waiting, removed, &self.moving_kinematics, &self.shapeless));
+        hasher.add(&self.service.gravity());
     }
 
     fn validate(&self, world: &Snapshot) -> Result<(), String> {

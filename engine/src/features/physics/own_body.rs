@@ -35,7 +35,10 @@ impl OwnMotion {
             BodyAction::Impulse(more) | BodyAction::ImpulseAt(more, _) => {
                 Self { impulse: Some(self.impulse.map_or(more, |sum| sum + more)), ..self }
             }
-            BodyAction::Force(_) | BodyAction::Torque(_) | BodyAction::Teleport => self,
+            BodyAction::Force(_)
+            | BodyAction::Torque(_)
+            | BodyAction::Shove(..)
+            | BodyAction::Teleport => self,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Physics queries: ray casts, overlaps and a body's state. Hooks may run them in parallel.
+//! Physics queries: casts, overlaps, nearest points and a body's state. Hooks may run them in parallel.
 
 use super::body::body_id;
 use super::colliders::service_shape;
@@ -13,7 +13,7 @@ use scurry_physics::{self as physics, BodyState, Motion, Pose};
 #[must_use]
 pub struct Filter(pub(crate) physics::Filter);
 
-/// Where a ray first met a body.
+/// Where a ray or a shape first met a body, or a body's nearest point.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct RayHit<'w> {
@@ -23,7 +23,7 @@ pub struct RayHit<'w> {
     pub point: Vec3,
     /// The surface's outward normal.
     pub normal: Vec3,
-    /// The distance from the ray's origin to `point`.
+    /// How far the ray or the shape has come, or how far away the nearest point is.
     pub distance: f32,
 }
 
@@ -53,8 +53,51 @@ impl Snapshot {
         max_distance: f32,
         filter: Filter,
     ) -> Option<RayHit<'_>> {
-        let physics::RayHit { body, point, normal, distance } =
-            self.simulation().service.cast_ray(origin, direction, max_distance, filter.0)?;
+        self.hit(self.simulation().service.cast_ray(origin, direction, max_distance, filter.0)?)
+    }
+
+    /// The first hit on every body along a ray, nearest first.
+    pub fn cast_ray_all(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        max_distance: f32,
+        filter: Filter,
+    ) -> Vec<RayHit<'_>> {
+        let hits =
+            self.simulation().service.cast_ray_all(origin, direction, max_distance, filter.0);
+        hits.into_iter().filter_map(|hit| self.hit(hit)).collect()
+    }
+
+    /// The first body that a shape meets, as it moves from this place without turning. One that it
+    /// overlaps already is at a distance of 0. A triangle mesh is cast as its hull.
+    pub fn cast_shape(
+        &self,
+        shape: Shape,
+        position: Vec3,
+        rotation: Quat,
+        direction: Vec3,
+        max_distance: f32,
+        filter: Filter,
+    ) -> Option<RayHit<'_>> {
+        let placed =
+            (&service_shape(&shape, Vec3::ONE, Motion::Dynamic), Pose { position, rotation });
+        self.hit(self.simulation().service.cast_shape(placed, direction, max_distance, filter.0)?)
+    }
+
+    /// The nearest point of any body within `max_distance`. From inside a body, that is `point`
+    /// itself, with a normal of zero.
+    pub fn nearest_point(
+        &self,
+        point: Vec3,
+        max_distance: f32,
+        filter: Filter,
+    ) -> Option<RayHit<'_>> {
+        self.hit(self.simulation().service.nearest_point(point, max_distance, filter.0)?)
+    }
+
+    fn hit(&self, hit: physics::RayHit) -> Option<RayHit<'_>> {
+        let physics::RayHit { body, point, normal, distance } = hit;
         Some(RayHit { nut: self.nut(body.0.into())?, point, normal, distance })
     }
 
@@ -122,6 +165,39 @@ impl<'w> Context<'w> {
     /// [`Snapshot::cast_ray`].
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<RayHit<'w>> {
         self.world.cast_ray(origin, direction, max_distance, self.except_self())
+    }
+
+    /// As [`cast_ray`](Self::cast_ray), for every body along the ray, nearest first.
+    pub fn cast_ray_all(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        max_distance: f32,
+    ) -> Vec<RayHit<'w>> {
+        self.world.cast_ray_all(origin, direction, max_distance, self.except_self())
+    }
+
+    /// As [`cast_ray`](Self::cast_ray), for a shape. See [`Snapshot::cast_shape`].
+    pub fn cast_shape(
+        &self,
+        shape: Shape,
+        position: Vec3,
+        direction: Vec3,
+        max_distance: f32,
+    ) -> Option<RayHit<'w>> {
+        self.world.cast_shape(
+            shape,
+            position,
+            Quat::IDENTITY,
+            direction,
+            max_distance,
+            self.except_self(),
+        )
+    }
+
+    /// The nearest point of any other body that is no trigger. See [`Snapshot::nearest_point`].
+    pub fn nearest_point(&self, point: Vec3, max_distance: f32) -> Option<RayHit<'w>> {
+        self.world.nearest_point(point, max_distance, self.except_self())
     }
 
     /// The nuts whose bodies overlap a shape, other than this one and triggers. For other filters,

@@ -1,16 +1,16 @@
 //! The physics step, and writing the resulting poses back to the tree.
 
-use super::Simulation;
 use super::body::{Body, body_id, time_left};
+use super::{Simulation, rapier};
 use crate::base::{ErrorKind, Flag, NutId, Sparse};
 use crate::world::{Snapshot, World};
-use glam::Vec3;
-use scurry_physics::{Action, BodyId, Command, Motion, Moved, Parts, RapierPhysics};
+use scurry_physics::{Action, BodyId, Command, Motion, Moved, Parts, Physics};
 use scurry_profiling::zone;
 use std::mem::{replace, take};
 
 impl World {
     pub(crate) fn step_physics(&mut self) {
+        self.send_joints();
         let simulation = self.simulation_mut();
         let mut output = take(&mut simulation.output);
         for moved in output.moved.drain(..) {
@@ -27,14 +27,15 @@ impl World {
         self.write_poses(&output.moved);
         self.post_contacts(&output.contacts);
         self.notify_contact_watchers(&output.contacts);
+        output.overloaded.iter().for_each(|&joint| self.break_joint(joint));
         for body in &output.broken {
             self.report_at(body.0.into(), ErrorKind::BodyBroke, &[]);
         }
         self.simulation_mut().output = output;
         if let Some(cause) = self.simulation().service.fault() {
             self.report(self.modules().physics_failed(cause));
-            let gravity = self.services.options.gravity;
-            self.simulation_mut().fall_back_to_rapier(gravity);
+            let service = rapier(self, self.gravity());
+            self.simulation_mut().fall_back_to(service);
         }
     }
 
@@ -132,14 +133,14 @@ impl World {
 impl Simulation {
     /// Replaces a failed physics module, and recreates every body at rest in its current pose.
     #[cold]
-    fn fall_back_to_rapier(&mut self, gravity: Vec3) {
+    fn fall_back_to(&mut self, service: Box<dyn Physics>) {
         let recreate = |(_, body): (u32, &Body)| {
             let make = if body.is_live() { Action::Create } else { Action::Prepare };
             Command { body: body_id(body.id), action: make(body.desc.clone(), body.pose) }
         };
         let bodies = self.bodies.iter().filter(|(_, body)| !body.is_destroyed());
         let commands = Vec::from_iter(bodies.map(recreate));
-        self.service = Box::new(RapierPhysics::new(gravity));
+        self.service = service;
         self.service.apply(&commands);
     }
 

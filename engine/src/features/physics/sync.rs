@@ -2,7 +2,7 @@
 
 use super::body::{Body, body_id};
 use super::colliders::service_shape;
-use super::{PhysicsNut, Simulation};
+use super::{CharacterNut, PhysicsNut, Simulation};
 use crate::base::{ErrorKind, Flag, NutId};
 use crate::world::{NutRef, Snapshot, World};
 use glam::Vec3;
@@ -28,7 +28,10 @@ impl World {
                 _ if !self.tree.exists(id) => {}
                 Action::Teleport { .. } => self.snap_kinematics(id.slot),
                 _ if self.simulation().bodies.get(id.slot).is_some_and(Body::is_live) => {
-                    self.simulation_mut().command(id, action.clone())
+                    match self.components.of::<CharacterNut>().contains(id.slot) {
+                        true => self.knock(id, action),
+                        false => self.simulation_mut().command(id, action.clone()),
+                    }
                 }
                 _ => return true,
             }
@@ -100,7 +103,8 @@ impl World {
     /// Removes the live body of a nut that has been detached. Its velocities wait for its return.
     fn suspend_body(&mut self, id: NutId) {
         self.simulation_mut().apply_commands();
-        let last = self.simulation().body_state(id);
+        let is_character = self.components.of::<CharacterNut>().contains(id.slot);
+        let last = self.simulation().body_state(id).filter(|_| !is_character);
         self.remove_body(id);
         let Some(last) = last else { return };
         let velocities = [
@@ -138,7 +142,18 @@ impl World {
         self.simulation_mut().command(id, Action::Remove);
     }
 
+    /// A file may give a character a `PhysicsNut` with no shape, for its density or its friction.
+    fn shape_characters_body(&mut self, slot: u32) -> Option<()> {
+        let components = &mut self.snapshot.components;
+        let given =
+            components.of::<PhysicsNut>().get(slot).filter(|it| it.collision_shape.is_none())?;
+        let body = components.of::<CharacterNut>().get(slot)?.body(Some(given));
+        components.of_mut().insert(slot, body);
+        Some(())
+    }
+
     fn describe_body(&mut self, id: NutId) -> Option<BodyDesc> {
+        self.shape_characters_body(id.slot);
         let bodies = self.snapshot.components.of::<PhysicsNut>();
         let body = bodies.get(id.slot).filter(|_| self.tree.exists(id))?;
         let Some(shape) = body.collision_shape.as_ref().map(Handle::<Shape>::get) else {
@@ -156,8 +171,13 @@ impl World {
             true => self.at(id.slot).scale() * self.tree.inherited_scale(id.slot),
             false => Vec3::ONE,
         };
-        self.snapshot.features.of_mut::<Simulation>().has_had_meshes |=
-            !matches!(*shape, Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. });
+        self.snapshot.features.of_mut::<Simulation>().has_had_meshes |= !matches!(
+            *shape,
+            Shape::Box { .. }
+                | Shape::Sphere { .. }
+                | Shape::Capsule { .. }
+                | Shape::Cylinder { .. }
+        );
         Some(BodyDesc {
             shape: service_shape(&shape, scale, body.motion()),
             motion: body.motion(),
@@ -174,6 +194,7 @@ impl World {
             layers: body.layers,
             mask: body.mask,
             reports_contacts: self.has_code(id.slot),
+            is_character: self.components.of::<CharacterNut>().contains(id.slot),
         })
     }
 

@@ -1,6 +1,6 @@
 //! The wireframes of `"Show Colliders"`, made from the shapes that the physics service was given.
 
-use crate::features::physics::PhysicsNut;
+use crate::features::physics::{JointNut, PhysicsNut};
 use crate::world::Snapshot;
 use glam::{Affine3A, Vec2, Vec3};
 use scurry_physics::{BodyDesc, Motion, Shape};
@@ -10,7 +10,10 @@ use std::f32::consts::TAU;
 /// Line segments per circle. An even number, so that a capsule splits into two hemispheres.
 const SEGMENTS: usize = 24;
 
-/// Adds the lines of every body, where its nut is drawn.
+/// Half the length of the line that shows a joint's axis.
+const AXIS_METRES: f32 = 0.25;
+
+/// Adds the lines of every body, where its nut is drawn, and of every joint.
 pub(super) fn outline_all(world: &Snapshot, packet: &mut Packet) {
     for (nut, _) in world.all_with::<PhysicsNut>() {
         let Some(body) = world.simulation().bodies.get(nut.id.slot) else { continue };
@@ -22,6 +25,13 @@ pub(super) fn outline_all(world: &Snapshot, packet: &mut Packet) {
         };
         let pose = Affine3A::from_rotation_translation(nut.drawn_rotation(), nut.drawn_position());
         outline(&body.desc.shape, pose, &mut |ends| packet.add_line(ends, color));
+    }
+    for [from, to] in world.all_with::<JointNut>().filter_map(|(nut, _)| nut.joint_ends()) {
+        let (axis, color) = (from.rotation * Vec3::X * AXIS_METRES, Vec3::new(1.0, 0.5, 0.0));
+        let mut line = |ends| packet.add_line(ends, color);
+        line([from.position - axis, from.position + axis]);
+        line([from.position, to.position]);
+        capsule(AXIS_METRES / 5.0, 0.0, |ends| line(ends.map(|end| end + from.position)));
     }
 }
 
@@ -38,6 +48,7 @@ fn outline(shape: &Shape, pose: Affine3A, add: &mut dyn FnMut([Vec3; 2])) {
         }
         Shape::Sphere { radius } => capsule(radius, 0.0, line),
         Shape::Capsule { radius, half_height } => capsule(radius, half_height, line),
+        Shape::Cylinder { radius, half_height } => cylinder(radius, half_height, line),
         Shape::Mesh { ref cooked, scale } => cooked.edges(|ends| line(ends.map(|end| end * scale))),
         Shape::Compound(ref parts) => {
             for (at, part) in parts.iter() {
@@ -49,19 +60,27 @@ fn outline(shape: &Shape, pose: Affine3A, add: &mut dyn FnMut([Vec3; 2])) {
 }
 
 fn capsule(radius: f32, half_height: f32, mut line: impl FnMut([Vec3; 2])) {
-    let top = Vec3::Y * half_height;
-    for step in 0..SEGMENTS {
-        let arc =
-            [step, step + 1].map(|at| Vec2::from_angle(at as f32 / SEGMENTS as f32 * TAU) * radius);
-        let centre = if step < SEGMENTS / 2 { top } else { -top };
+    for (step, arc) in circle(radius).enumerate() {
+        let centre = Vec3::Y * if step < SEGMENTS / 2 { half_height } else { -half_height };
         for across in [Vec3::X, Vec3::Z] {
             line(arc.map(|point| centre + across * point.x + Vec3::Y * point.y));
         }
-        for centre in [top, -top] {
-            line(arc.map(|point| centre + Vec3::new(point.x, 0.0, point.y)));
+    }
+    cylinder(radius, half_height, line);
+}
+
+fn cylinder(radius: f32, half_height: f32, mut line: impl FnMut([Vec3; 2])) {
+    for arc in circle(radius) {
+        for height in [half_height, -half_height] {
+            line(arc.map(|point| Vec3::new(point.x, height, point.y)));
         }
     }
     for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
-        line([side * radius + top, side * radius - top]);
+        line([half_height, -half_height].map(|height| (side * radius).with_y(height)));
     }
+}
+
+fn circle(radius: f32) -> impl Iterator<Item = [Vec2; 2]> {
+    let point = move |at| Vec2::from_angle(at as f32 / SEGMENTS as f32 * TAU) * radius;
+    (0..SEGMENTS).map(move |step| [step, step + 1].map(point))
 }

@@ -6,18 +6,19 @@
 
 use super::diagnostics::locate;
 use super::header::script_of;
-use crate::base::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind, suggestion};
 use crate::features::animation::{Animation, library_of, unknown_name};
 use crate::features::physics::PhysicsNut;
 use crate::features::rendering::{
     CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, RenderPasses,
 };
 use crate::features::scripting::SCRIPT;
+use crate::features::tweens::Tween;
 use crate::world::{BuiltinNut, Kind, NutType, Registry};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_animation::{Library, NameKind, Unknown};
-use scurry_assets::json::{Node, Overlay};
+use scurry_assets::json::{Node, Overlay, same_name};
 use scurry_assets::{Expansion, Material, NutKey};
 use serde::de::DeserializeOwned;
 use std::f32::consts::TAU;
@@ -79,6 +80,7 @@ impl<'a> Linter<'_, 'a> {
         if is_spatial {
             self.lint_angles();
             self.lint_animation();
+            self.lint_tween();
         }
         self.with::<LightNut>(Self::lint_light);
         self.with::<CameraNut>(Self::lint_camera);
@@ -114,6 +116,27 @@ impl<'a> Linter<'_, 'a> {
                 self.warn(value, &text);
             }
         }
+    }
+
+    fn lint_tween(&mut self) -> Option<()> {
+        let (value, kind) = (self.nut.overlay().get("tween")?, self.kind?);
+        let script = script_of(self.nut, self.types);
+        let tween: Tween =
+            value.read().ok().filter(|_| !kind.has_yielded("tween", script.as_deref()))?;
+        let owners = || [Some(&kind.info), script.as_deref()].into_iter().flatten();
+        // A component's property has a dot, and the run checks it.
+        let is_known = |name: &str| {
+            name.contains('.')
+                || same_name(name, "rotation")
+                || owners().any(|it| it.property(name).is_some())
+        };
+        let unknown = tween.properties().find(|name| !is_known(name)).map(|name| {
+            let hint = suggestion(name, owners().flat_map(|it| it.property_names()));
+            format!("this nut has no property {name:?}{hint}")
+        });
+        let cause = tween.check().err().map(String::from).or(unknown)?;
+        self.warn(value, &format!("this tween cannot start: {cause}"));
+        Some(())
     }
 
     /// Checks the names of clips and bones against the model's.

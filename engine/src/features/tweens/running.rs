@@ -2,7 +2,7 @@
 
 use super::Ease;
 use super::target::Target;
-use super::tween::{Step, Tween, TweenValue};
+use super::tween::{MIN_ROUND, Step, Tween, TweenValue};
 use crate::base::{Error, ErrorKind, NutId};
 use crate::features::timers::TOLERANCE;
 use crate::world::World;
@@ -10,9 +10,6 @@ use glam::Vec4;
 use scurry_assets::json::same_name;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
-
-/// The shortest tween that may repeat, which bounds the rounds of one long frame.
-const MIN_ROUND: f32 = 1e-3;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,6 +21,7 @@ pub(super) struct Running {
     elapsed: f64,
     /// With this one. `None` for a loop.
     rounds: Option<u32>,
+    /// The first frame whose time counts, and 0 once it has been looked at.
     first_frame: u64,
 }
 
@@ -42,30 +40,23 @@ struct Track {
     from: Option<Vec4>,
     /// Whether each round goes on from where the property is by then.
     accumulates: bool,
+    /// If it accumulates: what the property held after its last write.
+    written: Option<Vec4>,
     is_done: bool,
 }
 
 impl Running {
     pub fn new(world: &World, nut: NutId, tween: Tween) -> Result<Self, Error> {
-        let refuse = |cause: &str| Error::new(ErrorKind::BadRequest, &[&"a tween", &cause]);
+        tween.check().map_err(|cause| Error::new(ErrorKind::BadRequest, &[&"a tween", &cause]))?;
         let (mut tracks, mut start, mut length) = (Vec::new(), 0.0_f32, 0.0_f32);
         for Step { to, by, from, seconds, ease, together } in &tween.steps {
             start = if *together { start } else { length };
             length = length.max(start + seconds);
-            if !(0.0..f32::INFINITY).contains(seconds) || !length.is_finite() {
-                return Err(refuse("its seconds must be finite, and 0 or more"));
-            } else if from.keys().any(|name| !to.contains_key(name) && !by.contains_key(name)) {
-                return Err(refuse(
-                    "each property in \"from\" must be in \"to\" or \"by\" as well",
-                ));
-            }
             let goals = to.iter().map(|it| (it, false)).chain(by.iter().map(|it| (it, true)));
             for ((property, goal), is_relative) in goals {
-                let read = |value: &TweenValue| -> Result<(Vec4, Target), Error> {
-                    let vector = value
-                        .vector()
-                        .ok_or_else(|| refuse("a value must be one to four finite numbers"))?;
-                    Ok((vector, Target::of(world, nut, property, value.len())?))
+                let read = |value: &TweenValue| {
+                    let vector = value.vector().unwrap_or_default();
+                    Target::of(world, nut, property, value.len()).map(|target| (vector, target))
                 };
                 let ((goal, target), from) =
                     (read(goal)?, from.get(property).map(read).transpose()?);
@@ -79,16 +70,12 @@ impl Running {
                     is_relative,
                     from: from.map(|(vector, _)| vector),
                     accumulates: is_relative && from.is_none(),
+                    written: None,
                     is_done: false,
                 });
             }
         }
         let rounds = (!tween.is_looping).then(|| tween.times.unwrap_or(1));
-        if rounds == Some(0) || (rounds != Some(1) && length < MIN_ROUND) {
-            return Err(refuse(
-                "it must play at least once, and to repeat it must take 0.001 seconds",
-            ));
-        }
         Ok(Self {
             name: tween.name,
             tracks,
@@ -109,7 +96,7 @@ impl Running {
 
     /// Plays this frame's part of it. Returns whether it has ended.
     pub fn advance(&mut self, world: &mut World, nut: NutId) -> Result<bool, Error> {
-        if world.time.frame() >= self.first_frame {
+        if std::mem::take(&mut self.first_frame) != world.time.frame() + 1 {
             self.elapsed += f64::from(world.time.dt());
         }
         loop {
@@ -123,25 +110,44 @@ impl Running {
             }
             self.elapsed = self.elapsed.min(1e3 + f64::from(self.length))
                 - f64::from(self.length.max(MIN_ROUND));
-            for track in &mut self.tracks {
-                track.from.take_if(|_| track.accumulates);
-                track.is_done = false;
-            }
+            self.tracks.iter_mut().for_each(|track| track.start_again(world, nut));
         }
     }
 }
 
 impl Track {
+    /// A track that nothing has disturbed goes on from its own end, which angles that are read back
+    /// may spell in another way.
+    fn start_again(&mut self, world: &World, nut: NutId) {
+        self.is_done = false;
+        if let Some(written) = self.written.take() {
+            let is_undisturbed = self.target.read(world, nut, &self.property) == written;
+            self.from =
+                self.from.filter(|_| is_undisturbed).map(|it| self.target.plus(it, self.goal));
+            self.written = self.from.and(Some(written));
+        }
+    }
+
     fn advance(&mut self, world: &mut World, nut: NutId, elapsed: f64) -> Result<(), Error> {
         let (target, passed) = (self.target, elapsed - f64::from(self.start));
         if self.is_done || passed + TOLERANCE < 0.0 {
             return Ok(());
         }
-        let from = *self.from.get_or_insert_with(|| target.read(world, nut, &self.property));
+        let read = |world: &World| target.read(world, nut, &self.property);
+        let from = self.from.get_or_insert_with(|| read(world));
+        // What else has changed the property meanwhile stays on top of the amount.
+        if let Some((now, written)) =
+            self.written.map(|it| (read(world), it)).filter(|(now, it)| now != it)
+        {
+            *from = target.plus(*from, target.minus(now, written));
+        }
+        let from = *from;
         let to = if self.is_relative { target.plus(from, self.goal) } else { self.goal };
         // Compared as the tween's length was added up, so that every track ends with its tween.
         self.is_done = elapsed + TOLERANCE >= f64::from(self.start + self.seconds);
         let share = if self.is_done { 1.0 } else { passed as f32 / self.seconds };
-        target.write(world, nut, &self.property, target.between(from, to, self.ease.at(share)))
+        target.write(world, nut, &self.property, target.between(from, to, self.ease.at(share)))?;
+        self.written = self.accumulates.then(|| read(world));
+        Ok(())
     }
 }

@@ -95,6 +95,15 @@ impl Target {
         }
     }
 
+    /// The amount from one value to another.
+    pub fn minus(self, to: Vec4, from: Vec4) -> Vec4 {
+        if self == Self::Rotation {
+            (rotation(to) * rotation(from).inverse()).into()
+        } else {
+            to - from
+        }
+    }
+
     pub fn between(self, from: Vec4, to: Vec4, progress: f32) -> Vec4 {
         match self {
             _ if progress == 1.0 => to,

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
+/// The shortest tween that may repeat, which bounds the rounds of one long frame.
+pub(super) const MIN_ROUND: f32 = 1e-3;
+
 /// Moves properties of one nut over time, in steps that follow each other or run together.
 ///
 /// ```
@@ -106,6 +109,33 @@ impl Tween {
     /// Plays it until it is stopped.
     pub fn looping(self) -> Self {
         Self { is_looping: true, ..self }
+    }
+
+    /// The names of the properties that it moves.
+    pub(crate) fn properties(&self) -> impl Iterator<Item = &SmolStr> {
+        self.steps.iter().flat_map(|step| step.to.keys().chain(step.by.keys()))
+    }
+
+    /// Says what is wrong with it, whatever its nut.
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        let seconds = || self.steps.iter().map(|step| step.seconds);
+        let mut values =
+            self.steps.iter().flat_map(|it| [&it.to, &it.by, &it.from]).flat_map(BTreeMap::values);
+        let has_stray = |Step { to, by, from, .. }: &Step| {
+            from.keys().any(|name| !to.contains_key(name) && !by.contains_key(name))
+        };
+        let repeats = self.is_looping || self.times > Some(1);
+        Err(if seconds().any(|it| it < 0.0) || !seconds().sum::<f32>().is_finite() {
+            "its seconds must be finite, and 0 or more"
+        } else if self.steps.iter().any(has_stray) {
+            "each property in \"from\" must be in \"to\" or \"by\" as well"
+        } else if values.any(|value| value.vector().is_none()) {
+            "a value must be one to four finite numbers"
+        } else if self.times == Some(0) || (repeats && seconds().all(|it| it < MIN_ROUND)) {
+            "it must play at least once, and to repeat it must have a step of 0.001 seconds"
+        } else {
+            return Ok(());
+        })
     }
 }
 

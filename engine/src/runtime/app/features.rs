@@ -3,9 +3,11 @@
 use super::{App, Plugin};
 use crate::features::animation::{
     AnimatedModel, Animating, Animation, AnimationEvent, AnimationFinished, DeformedNode,
-    MovedNode, Socket,
+    MovedNode, PlacedSocket, Socket,
 };
-use crate::features::physics::{CharacterNut, ContactWatchers, PhysicsNut, Simulation};
+use crate::features::physics::{
+    CharacterNut, ContactWatchers, JointAnchors, JointBroke, JointNut, PhysicsNut, Simulation,
+};
 use crate::features::rendering::{
     Appearance, CameraNut, EmitterClock, EnvironmentNut, LightNut, MeshNut, ParticlesFinished,
     ParticlesNut, Rendering,
@@ -40,17 +42,21 @@ impl Plugin for BuiltinFeatures {
             .feature::<Simulation>()
             .builtin::<PhysicsNut>()
             .builtin::<CharacterNut>()
+            .builtin::<JointNut>()
+            .component::<JointAnchors>("$jointAnchors")
+            .notice::<JointBroke>("$jointBroke")
             .task(Task::each("characters", Stage::Physics, CharacterNut::step))
             .task(Task::exclusive("physics", Stage::Physics, World::step_physics))
             .feature::<Scripting>()
             // These follow the scripts, whose changes then count in the same frame as Rust's.
             .feature::<Timing>()
-            .component::<Timers>("$timers")
+            .component::<Timers>(Timers::NAME)
             .feature::<Tweener>()
             .component::<Tweens>("$tweens")
             .notice::<TweenFinished>("$tweenFinished")
             .feature::<Animating>()
             .component::<AnimatedModel>("$animated")
+            .component::<PlacedSocket>("$placedSocket")
             .component::<MovedNode>("$movedNode")
             .component::<DeformedNode>("$deformedNode")
             .notice::<AnimationEvent>("$animationEvent")

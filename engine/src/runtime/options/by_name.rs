@@ -38,8 +38,8 @@ impl World {
     /// Changes an option by the rules of options.json, in which `null` is its default. A value that
     /// is refused changes nothing.
     ///
-    /// How the game is drawn follows at once. Gravity, the clock's rates and the seed hold for the
-    /// worlds that are made from now on, and hot reload for the files that are read from now on.
+    /// How the game is drawn follows at once. Gravity, the solver, the clock's rates and the seed hold
+    /// for the worlds that are made from now on, and hot reload for the files that are read next.
     /// The window, the input, the threads and the states are set up only as the game starts.
     pub fn set_option(&mut self, key: &str, value: Value) -> Result<(), Error> {
         let key = GameOptions::known(key, &[])?;

@@ -7,6 +7,7 @@ use crate::base::{
     AngleOrder, Error, ErrorKind, Fields, Flag, ID_PREFIX, NutId, from_euler_angles, to_json,
 };
 use crate::features::scenes::{Entries, UnknownData};
+use crate::features::timers::Timers;
 use crate::world::{PATH_PREFIX, Scope, World};
 use scurry_assets::NutKey;
 
@@ -80,6 +81,7 @@ impl NutRecord {
             kind: world.kind(slot).info.name().into(),
             properties: id_format.entries(own.map_err(unwritable)?),
             components: (components.map_err(unwritable)?.into_iter())
+                .filter(|(name, _)| purpose == Purpose::Game || *name != Timers::NAME)
                 .map(|(name, fields)| (name.into(), Some(id_format.entries(fields))))
                 .collect(),
             extensions: Entries::new(),

@@ -3,7 +3,7 @@
 use super::repair::read_repaired;
 use super::{Reader, unknown_entry};
 use crate::base::Error;
-use crate::features::physics::PhysicsNut;
+use crate::features::physics::{CharacterNut, PhysicsNut};
 use crate::features::scenes::Entries;
 use crate::features::scenes::diagnostics::read_clamped;
 use crate::features::scenes::extensions::read_extension;
@@ -27,6 +27,7 @@ impl<'a> Reader<'a> {
     pub(super) fn read_components(
         &mut self,
         nut: &Expansion<'a>,
+        own: &Kind,
         target: Target,
     ) -> Result<(), Error> {
         let lists = self.lists(nut, NutKey::Components)?;
@@ -45,7 +46,7 @@ impl<'a> Reader<'a> {
             );
             let object = Overlay::new(&objects);
             let (name, unknown) = match self.types.component_named(name) {
-                Ok(index) => match self.read_component(nut, index, object, target)? {
+                Ok(index) => match self.read_component(nut, own, index, object, target)? {
                     unknown if unknown.is_empty() => continue,
                     unknown => (self.types.components[index].info.name(), unknown),
                 },
@@ -110,6 +111,7 @@ impl<'a> Reader<'a> {
     fn read_component(
         &mut self,
         nut: &Expansion<'a>,
+        own: &Kind,
         index: usize,
         object: Overlay<'_, 'a>,
         target: Target,
@@ -130,7 +132,8 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        if kind.rust_type == TypeId::of::<PhysicsNut>() {
+        // A character gives its body a shape.
+        if kind.rust_type == TypeId::of::<PhysicsNut>() && !own.info.is::<CharacterNut>() {
             self.check_shape(nut, object, &kind.info)?;
         }
         Ok(self.check(nut, object, (Some(&kind.info), kind.other_keys)))

@@ -192,7 +192,7 @@ impl<'a> Reader<'a> {
             self.read_optional_components(nut, kind, target)?;
         }
         if nut.get(NutKey::Components).is_some() {
-            self.read_components(nut, target)?;
+            self.read_components(nut, kind, target)?;
         }
         if nut.get(NutKey::Extensions).is_some() {
             self.read_extensions(nut, target)?;
