@@ -49,7 +49,21 @@ pub(crate) fn for_rust(value: &Value) -> Result<Json, String> {
 /// Reads a table of options as a Rust type, by the rules of a file. A misspelt key is an error.
 pub(crate) fn options<T: DeserializeOwned>(table: &Value) -> Result<T, String> {
     let is_empty = matches!(table, Value::List(items) if items.is_empty());
-    ScriptContext::from_tagged_exactly(&if is_empty { json!({}) } else { plain(table)? })
+    let mut options = if is_empty { json!({}) } else { plain(table)? };
+    drop_empty_tables(&mut options);
+    ScriptContext::from_tagged_exactly(&options)
+}
+
+/// An empty table is as much a list as an object, so an option that has one keeps its default.
+fn drop_empty_tables(options: &mut Json) {
+    match options {
+        Json::Array(items) => items.iter_mut().for_each(drop_empty_tables),
+        Json::Object(fields) => {
+            fields.retain(|_, field| !field.as_array().is_some_and(Vec::is_empty));
+            fields.values_mut().for_each(drop_empty_tables);
+        }
+        _ => {}
+    }
 }
 
 /// Converts to fully tagged JSON, from which [`read`] restores the same value.

@@ -57,7 +57,9 @@ use codec::Codec;
 use machine::LuaMachine;
 use scurry::language::Machine;
 use scurry::prelude::*;
-use scurry::{AnimationEvent, AnimationFinished, ParticlesFinished, SaveResult, TweenFinished};
+use scurry::{
+    AnimationEvent, AnimationFinished, JointBroke, ParticlesFinished, SaveResult, TweenFinished,
+};
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
@@ -134,6 +136,7 @@ impl Plugin for LuaPlugin {
             Codec::of_engine::<ParticlesFinished>("particles_finished"),
             Codec::of_engine::<AnimationEvent>("animation_event"),
             Codec::of_engine::<AnimationFinished>("animation_finished"),
+            Codec::of_engine::<JointBroke>("joint_broke"),
             Codec::of_engine::<TweenFinished>("tween_finished"),
         ]);
         #[cfg(feature = "gui")]

@@ -32,6 +32,11 @@ functions! { OWN, cx = method;
     fn set_parameter(name: &str, value: Value) { cx.for_write().animator().set_parameter(name, number(&value)?); }
     /// Sets a trigger of this nut's model, for one tick of its state machine.
     fn trigger(name: &str) { cx.for_write().animator().trigger(name); }
+    /// Turns this nut's model into a ragdoll, with the pose and the speed that it has, or back.
+    fn set_ragdoll(is_ragdoll: bool) {
+        cx.charge(HEAVY_STEPS);
+        cx.for_write().set_ragdoll(is_ragdoll)
+    }
 }
 
 functions! { OF_NUT, cx = in_hook;
@@ -52,6 +57,11 @@ functions! { OF_NUT, cx = in_hook;
     fn set_parameter(this: Target, name: &str, value: Value) { edit!(cx, this, animator().set_parameter(name, number(&value)?)) }
     /// Sets a trigger of the nut's model, for one tick of its state machine.
     fn trigger(this: Target, name: &str) { edit!(cx, this, animator().trigger(name)) }
+    /// Turns the nut's model into a ragdoll, or back.
+    fn set_ragdoll(this: Target, is_ragdoll: bool) {
+        cx.charge(HEAVY_STEPS);
+        edit!(cx, this, set_ragdoll(is_ragdoll))
+    }
     /// Sets how a layer joins those below it: { mask = "Spine", except = { "Head" }, additive = true }.
     fn set_layer(this: Target, layer: &str, style: Fields) {
         let style: LayerStyle = json::options(&style.0)?;

@@ -69,6 +69,10 @@ functions! { GAME, cx = method;
     fn set_paused(paused: bool) { cx.for_write().set_paused(paused) }
     /// Sets how fast game time runs.
     fn set_time_scale(scale: f32) { cx.for_write().set_time_scale(scale) }
+    /// The acceleration of free fall.
+    fn gravity() -> Vec3 { cx.world().gravity() }
+    /// Changes the acceleration of free fall in this world.
+    fn set_gravity(gravity: Vec3) { cx.for_write().set_gravity(super::maths::finite(gravity)?) }
     /// Ends the game after this frame.
     fn quit() { cx.for_write().quit() }
 }

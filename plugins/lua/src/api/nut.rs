@@ -59,6 +59,8 @@ functions! { READ, cx = in_hook;
     fn mass(this: NutId) -> f32 { cx.view(this)?.mass() }
     /// Whether the nut is a character that stands on the ground.
     fn is_grounded(this: NutId) -> bool { cx.view(this)?.get().is_some_and(CharacterNut::is_grounded) }
+    /// The radians or metres that the nut's joint has moved, or a rope's or a spring's length. Nil unless it holds.
+    fn joint_position(this: NutId) -> Option<f32> { cx.view(this)?.joint_position() }
     /// Whether the nut's body is asleep.
     fn is_sleeping(this: NutId) -> bool { cx.view(this)?.is_sleeping() }
 }

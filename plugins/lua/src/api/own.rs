@@ -75,6 +75,10 @@ functions! { OWN, cx = method;
     fn jump(speed: f32) -> bool { character(cx)?.jump(finite(Vec3::splat(speed))?.y) }
     /// Whether this nut is a character that stands on the ground.
     fn is_grounded() -> bool { cx.me().get().is_some_and(CharacterNut::is_grounded) }
+    /// Whether this nut is a character whose walk a wall has stopped in the last step.
+    fn is_on_wall() -> bool { cx.me().get().is_some_and(CharacterNut::is_on_wall) }
+    /// Whether this nut is a character whose rise a ceiling has stopped in the last step.
+    fn is_on_ceiling() -> bool { cx.me().get().is_some_and(CharacterNut::is_on_ceiling) }
 
     /// Destroys this nut and its descendants. It gets no more hooks but `destroyed`.
     fn destroy() { cx.for_write().destroy() }

@@ -1,7 +1,7 @@
 //! The Lua API for finding nuts: by path, by kind, by distance, and by physics queries.
 
 use super::maths::finite;
-use super::types::{Fields, FilterTable, HitTable, Name};
+use super::types::{Fields, FilterTable, HitList, HitTable, Name};
 use super::{method, report_typo, to_message};
 use crate::call::Call;
 use crate::json;
@@ -54,12 +54,28 @@ functions! { QUERIES, cx = method;
         let filter = read_filter(cx, filter)?;
         cx.world().cast_ray(finite(origin)?, finite(direction)?, reach, filter).map(hit_table)
     }
+    /// The first hit on every body along a ray, nearest first.
+    fn cast_ray_all(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>) -> HitList {
+        let filter = read_filter(cx, filter)?;
+        let hits = cx.world().cast_ray_all(finite(origin)?, finite(direction)?, reach, filter);
+        cx.charge(hits.len() as i64);
+        HitList(Value::List(hits.into_iter().map(|hit| hit_table(hit).0).collect()))
+    }
+    /// The first body that a shape meets as it moves from a point. The shape is as for `overlap`.
+    fn cast_shape(shape: Fields, origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
+    -> Option<HitTable> {
+        let (filter, shape) = (read_filter(cx, filter)?, read_shape(cx, &shape)?);
+        let (origin, direction) = (finite(origin)?, finite(direction)?);
+        cx.world().cast_shape(shape, origin, Quat::IDENTITY, direction, reach, filter).map(hit_table)
+    }
+    /// The nearest point of any body within `reach`.
+    fn nearest_point(point: Vec3, reach: f32, filter: Option<FilterTable>) -> Option<HitTable> {
+        let filter = read_filter(cx, filter)?;
+        cx.world().nearest_point(finite(point)?, reach, filter).map(hit_table)
+    }
     /// The nuts whose bodies overlap a shape, given as a table with the keys of a .shape file.
     fn overlap(shape: Fields, position: Vec3, filter: Option<FilterTable>) -> Vec<NutId> {
-        let filter = read_filter(cx, filter)?;
-        let shape = json::plain(&shape.0)?;
-        check_paths(&shape)?;
-        let shape = cx.world().read_json(&shape).map_err(to_message)?;
+        let (filter, shape) = (read_filter(cx, filter)?, read_shape(cx, &shape)?);
         let found = cx.world().overlap(shape, finite(position)?, Quat::IDENTITY, filter);
         cx.list(found.into_iter())
     }
@@ -118,6 +134,12 @@ fn hit_table(RayHit { nut, point, normal, distance, .. }: RayHit<'_>) -> HitTabl
         ("normal", normal.into()),
         ("distance", distance.into()),
     ]))
+}
+
+fn read_shape(cx: &Call<'_, '_>, table: &Fields) -> Result<Shape, String> {
+    let shape = json::plain(&table.0)?;
+    check_paths(&shape)?;
+    cx.world().read_json(&shape).map_err(to_message)
 }
 
 fn read_filter(cx: &mut Call<'_, '_>, table: Option<FilterTable>) -> Result<Filter, String> {

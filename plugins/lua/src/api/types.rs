@@ -21,6 +21,7 @@ pub(crate) struct Fields(pub Value);
 pub(crate) struct StringList(Value);
 pub(crate) struct FilterTable(pub Value);
 pub(crate) struct HitTable(pub Value);
+pub(crate) struct HitList(pub Value);
 pub(crate) struct PlayingTable(pub Value);
 pub(crate) struct SaveInfoList(pub Value);
 pub(crate) struct SaveResultList(pub Value);
@@ -80,6 +81,7 @@ typed! {
     "{ string }": StringList;
     "Filter": FilterTable;
     "RayHit": HitTable;
+    "{ RayHit }": HitList;
     "Playing": PlayingTable;
     "{ SaveInfo }": SaveInfoList;
     "{ SaveResult }": SaveResultList;
@@ -147,6 +149,7 @@ push! { it;
     NutId => target(Target::Nut(*it)),
     Value => value(it),
     HitTable => value(&it.0),
+    HitList => value(&it.0),
     PlayingTable => value(&it.0),
     SaveInfoList => value(&it.0),
     SaveResultList => value(&it.0),

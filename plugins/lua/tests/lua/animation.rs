@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 
-const PUPPET: &str = include_str!("../../../../assets/src/tests/data/puppet.gltf");
+pub const PUPPET: &str = include_str!("../../../../assets/src/tests/data/puppet.gltf");
 
 fn with_puppet() -> (Draft, Value) {
     let puppet = json!({"prefab": "puppet.gltf", "name": "Puppet"});
@@ -14,7 +14,7 @@ fn a_script_plays_its_childs_model_and_reads_it() {
     let story = r#"
         local model = cx:model()
         assert(model == cx:find("Puppet") and model:playing() == nil and model:animations()[2] == "Far")
-        cx:play_animation({ clip = "Slide", speed = 0, start = 0.5 }) wait()
+        cx:play_animation({ clip = "Slide", speed = 0, start = 0.5, events = {} }) wait()
         near(model:bone_position("Hand"), vec3(1, 3, 0))
         model:seek_animation(0.25) wait()
         assert(model:playing().name == "Slide" and model:playing().time == 0.25)

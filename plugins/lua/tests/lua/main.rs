@@ -13,6 +13,7 @@ mod limits;
 mod messages;
 mod modules;
 mod names;
+mod physics;
 mod reloading;
 mod rollback;
 mod saves;
