@@ -21,6 +21,7 @@ pages! {
     formats: "docs/formats.md",
     gui: "docs/gui.md",
     input: "docs/input.md",
+    joints: "docs/joints.md",
     lua: "docs/lua.md",
     models: "docs/models.md",
     modules: "docs/modules.md",

@@ -164,12 +164,17 @@ fn a_state_machine_and_the_names_that_a_model_lacks_are_checked() {
     project.write("b.animator", "{\"states\": {\"Go\": {}},\n\"start\": \"Goo\"}");
     let scene = r#"{"prefab": "puppet.gltf", "stateMachine": "a.animator",
         "animation": "Slied",
-        "children": [{"type": "WorldNut", "name": "Torch", "bone": "Hnad"}]}"#;
+        "children": [{"type": "WorldNut", "name": "Torch", "bone": "Hnad",
+        "tween": {"steps": [{"to": {"positon": 1}}]}}]}"#;
     project.write("a.nut", scene);
     let said = project.tool("check game").stdout;
-    for (place, meant) in
-        [("a.nut:1", "Stride"), ("a.nut:2", "Slide"), ("a.nut:3", "Hand"), ("b.animator:2", "Go")]
-    {
+    for (place, meant) in [
+        ("a.nut:1", "Stride"),
+        ("a.nut:2", "Slide"),
+        ("a.nut:3", "Hand"),
+        ("a.nut:4", "position"),
+        ("b.animator:2", "Go"),
+    ] {
         let is_it = |line: &str| line.contains(place) && line.contains(&format!("\"{meant}\""));
         assert!(said.lines().any(is_it), "{place} should suggest {meant} in\n{said}");
     }
