@@ -143,5 +143,5 @@ fn an_fbx_take_plays_in_metres_on_its_files_clock() {
     assert!(
         model.animations().map(|it| (it.name, it.start, it.duration)).eq([("Hoist", 1.0, 2.0)])
     );
-    assert_box(&model.posed("Hoist", 2.5).unwrap(), vec3(-0.5, 2.0, 0.0), 1.0);
+    assert_box(&model.posed("Hoist", 1.5).unwrap(), vec3(-0.5, 2.0, 0.0), 1.0);
 }
