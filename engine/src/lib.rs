@@ -74,10 +74,10 @@ pub use runtime::folder::Folder;
 pub use runtime::project::Project;
 pub use runtime::report::Report;
 pub use scurry_animation::{Ik, LayerStyle, Motion, Playing, StateMachine};
-pub use scurry_physics::JointType;
+pub use scurry_physics::{Collider, JointType, Triangles};
 pub use scurry_render::{Billboard, Curve, EmitterShape, ParticleBlend};
 pub use world::{
-    ChangeTracker, ChangedResources, Changes, Collision, Component, Context, Describe, Edit,
+    Baked, ChangeTracker, ChangedResources, Changes, Collision, Component, Context, Describe, Edit,
     Extension, Feature, HookPass, JobHandle, Messages, Need, Nut, NutRef, NutType, PlainNut,
     PoolUse, Presence, Property, PropertyKind, Receive, Scope, Snapshot, Spawned, Stage, Stored,
     Task, Timings, ToNut, TreeChanges, TypeInfo, World, WorldNut,

@@ -102,7 +102,8 @@ impl Background {
         self.send(Priority::High, move || drop(value));
     }
 
-    fn send(&self, priority: Priority, work: impl FnOnce() + Send + 'static) {
+    /// Queues work that has no result, and cannot be cancelled.
+    pub fn send(&self, priority: Priority, work: impl FnOnce() + Send + 'static) {
         self.queues[priority as usize]
             .send(Box::new(work))
             .expect("the lane's threads outlive its handles");

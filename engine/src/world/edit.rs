@@ -271,6 +271,18 @@ impl<N: ToNut> Edit<'_, N> {
         self.write(ModifyComponent(change, PhantomData))
     }
 
+    /// Changes its component of the type `C`, or a default one that it gets if it has none.
+    pub fn modify_or_insert<C: Component>(
+        self,
+        change: impl FnOnce(&mut C) + Send + Sync + 'static,
+    ) -> Self {
+        self.run_on_target(command(move |world, id| {
+            let mut component = world.at(id.slot).get::<C>().cloned().unwrap_or_default();
+            change(&mut component);
+            world.put_component(id, Some(component));
+        }))
+    }
+
     /// Changes its own fields, if it is a `T` or is based on one. The data of a built-in
     /// type such as [`MeshNut`](crate::MeshNut) is a [component](Self::modify_component).
     ///

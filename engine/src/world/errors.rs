@@ -23,7 +23,7 @@ impl World {
     }
 
     /// Reports an error under the path of the nut that it concerns, unless it names one already.
-    pub(crate) fn report_of(&mut self, nut: NutId, mut error: Error) {
+    pub fn report_of(&mut self, nut: NutId, mut error: Error) {
         if !self.services.reporter.accepts(error.kind()) {
             return;
         }

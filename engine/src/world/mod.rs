@@ -3,6 +3,7 @@
 //! Start at `state`, which lists all that a world holds. `frame` and `sync` drive a world, and
 //! `feature` is how everything else joins in. Nothing here names a feature.
 
+mod baked;
 mod bulk;
 mod checkpoint;
 mod commands;
@@ -40,6 +41,8 @@ mod validate;
 mod watchers;
 mod writes;
 
+pub use baked::Baked;
+pub(crate) use baked::Baker;
 pub(crate) use checkpoint::WorldCheckpoint;
 pub(crate) use commands::{Command, Entry, Message, Queue, Reach, Refusal, Target, Write, command};
 pub use components::ChangeTracker;

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::roster::ListedBody;
+pub(crate) use self::roster::{ListedBody, hash_shape};
 use crate::drive::Drive;
 use crate::{Action, BodyId, BodyState, Command, Contact, Motion};
 

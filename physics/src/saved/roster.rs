@@ -99,7 +99,7 @@ fn fingerprint(desc: &BodyDesc) -> u32 {
     hasher.finalize()
 }
 
-fn hash_shape(shape: &Shape, hasher: &mut Hasher) {
+pub(crate) fn hash_shape(shape: &Shape, hasher: &mut Hasher) {
     match shape {
         Shape::Box { half_extents } => hasher.update(&encode(&("box", half_extents))),
         Shape::Sphere { radius } => hasher.update(&encode(&("sphere", radius))),

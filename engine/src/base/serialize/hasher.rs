@@ -64,8 +64,8 @@ fn hashes(component: &str, name: &str, value: u64) -> (u64, u64) {
 }
 
 impl StateHasher {
-    /// The hash of one value.
-    pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> u64 {
+    /// The hash of one value, which is the same in every process and on every platform.
+    pub fn of(value: &(impl Serialize + ?Sized)) -> u64 {
         let mut hasher = Self::default();
         hasher.add(value);
         hasher.finish()

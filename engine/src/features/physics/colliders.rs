@@ -1,9 +1,10 @@
 //! Converts [`Shape`] assets to the physics service's shapes, on any thread.
 
 use super::PhysicsNut;
+use crate::world::NutRef;
 use glam::{Quat, Vec3};
 use scurry_assets::{Handle, Shape, ShapePart, companion};
-use scurry_physics::{CookedShape, Motion, Pose, Shape as ServiceShape};
+use scurry_physics::{Collider, CookedShape, Motion, Pose, Shape as ServiceShape};
 use std::sync::OnceLock;
 
 /// The collision shapes cooked from a mesh. They are cached with the mesh, so each is built once.
@@ -56,6 +57,15 @@ pub(crate) fn service_shape(shape: &Shape, scale: Vec3, motion: Motion) -> Servi
             ServiceShape::Compound(parts.iter().map(|part| compound_part(part, scale)).collect())
         }
         _ => unreachable!("every kind of shape has a solid"),
+    }
+}
+
+impl NutRef<'_> {
+    /// The shape of its body, where the nut now stands. `None` if it has no body.
+    pub fn collider(self) -> Option<Collider> {
+        let body = self.world.simulation().bodies.get(self.id.slot)?;
+        let pose = Pose { position: self.global_position(), rotation: self.global_rotation() };
+        Some(Collider::new(body.desc.shape.clone(), pose))
     }
 }
 

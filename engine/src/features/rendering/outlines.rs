@@ -13,6 +13,14 @@ const SEGMENTS: usize = 24;
 /// Half the length of the line that shows a joint's axis.
 const AXIS_METRES: f32 = 0.25;
 
+impl Snapshot {
+    /// Whether `"Show Colliders"` is on, in the options or in the scene's `EnvironmentNut`.
+    pub fn shows_colliders(&self) -> bool {
+        let of_scene = self.scene_environment().and_then(|(_, scene)| scene.show_colliders);
+        of_scene.or(self.render_service().environment.show_colliders) == Some(true)
+    }
+}
+
 /// Adds the lines of every body, where its nut is drawn, and of every joint.
 pub(super) fn outline_all(world: &Snapshot, packet: &mut Packet) {
     for (nut, _) in world.all_with::<PhysicsNut>() {
@@ -26,12 +34,19 @@ pub(super) fn outline_all(world: &Snapshot, packet: &mut Packet) {
         let pose = Affine3A::from_rotation_translation(nut.drawn_rotation(), nut.drawn_position());
         outline(&body.desc.shape, pose, &mut |ends| packet.add_line(ends, color));
     }
-    for [from, to] in world.all_with::<JointNut>().filter_map(|(nut, _)| nut.joint_ends()) {
-        let (axis, color) = (from.rotation * Vec3::X * AXIS_METRES, Vec3::new(1.0, 0.5, 0.0));
-        let mut line = |ends| packet.add_line(ends, color);
-        line([from.position - axis, from.position + axis]);
-        line([from.position, to.position]);
-        capsule(AXIS_METRES / 5.0, 0.0, |ends| line(ends.map(|end| end + from.position)));
+    for (nut, joint) in world.all_with::<JointNut>().filter(|(_, joint)| !joint.broken) {
+        // One that has not begun, as in the editor, is drawn where it will.
+        let (from, to, axis) = match nut.joint_ends() {
+            Some([from, to]) => (from.position, to.position, from.rotation * Vec3::X),
+            None => {
+                (nut.global_position(), nut.global_position(), nut.global_rotation() * joint.axis)
+            }
+        };
+        let axis = axis.normalize_or_zero() * AXIS_METRES;
+        let mut line = |ends| packet.add_line(ends, Vec3::new(1.0, 0.5, 0.0));
+        line([from - axis, from + axis]);
+        line([from, to]);
+        capsule(AXIS_METRES / 5.0, 0.0, |ends| line(ends.map(|end| end + from)));
     }
 }
 

@@ -3,7 +3,7 @@
 use super::passes::{AddedPass, PassEntry};
 use super::{EnvironmentNut, PassPlace, RenderPreset};
 use crate::base::{Error, ErrorKind, NutId};
-use crate::world::World;
+use crate::world::{NutRef, Snapshot, World};
 use glam::UVec2;
 use scurry_assets::{Handle, Shader, identity};
 use scurry_render::{DebugView, Frontend, Pass, PassList, Renderer, Setting, Settings, Sun};
@@ -35,6 +35,13 @@ struct Inputs {
     added: Vec<AddedPass>,
 }
 
+impl Snapshot {
+    /// The `EnvironmentNut` that counts, which is the last in the tree.
+    pub(super) fn scene_environment(&self) -> Option<(NutRef<'_>, &EnvironmentNut)> {
+        self.all_with().max_by(|(a, _), (b, _)| self.tree.order(a.id.slot, b.id.slot))
+    }
+}
+
 impl ResolvedSettings {
     /// Invalidates the settings if the changed resource is the shader of a custom pass.
     pub fn refresh(&mut self, resource: usize) {
@@ -57,7 +64,7 @@ impl ResolvedSettings {
 
     /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
     pub fn update(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
-        let last = world.all_with().max_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
+        let last = world.scene_environment();
         let (nut, scene) = last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
         let added = &world.render_service().added_passes;
         let is_current = |old: &Inputs| {

@@ -19,8 +19,6 @@ use crate::features::streaming::{Airlock, AirlockNut, Streaming};
 use crate::features::timers::{Timers, Timing};
 use crate::features::tweens::{TweenFinished, Tweener, Tweening, Tweens};
 use crate::world::{BuiltinNut, Component, NutType, Stage, Task, World};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 pub(super) struct BuiltinFeatures;
 
@@ -76,11 +74,6 @@ impl App {
     fn optional<C: Component>(mut self, name: &str) -> Self {
         let added = self.types.add_optional_component::<C>(name);
         self.check(added)
-    }
-
-    /// Adds a message that the engine sends, and that no nut need receive.
-    fn notice<M: Serialize + DeserializeOwned + Send + Sync + 'static>(self, name: &str) -> Self {
-        self.message::<M>(name).scripts_receive::<M>()
     }
 
     /// Adds a built-in type both as a type of nut and as a component.

@@ -20,7 +20,7 @@ pub use plugin::Plugin;
 use crate::base::{Binding, Error, ErrorKind, PLAY, Reporter, Response};
 use crate::runtime::engine::{Engine, Setup};
 use crate::runtime::project::Project;
-use crate::world::{Component, NutType, Registry, Task, World};
+use crate::world::{Baker, Component, NutType, Registry, Task, World};
 use args::{Args, CustomFlag};
 use features::BuiltinFeatures;
 use serde_json::Value;
@@ -39,6 +39,7 @@ pub struct App {
     types: Registry,
     tasks: Vec<Task>,
     plugins: Vec<TypeId>,
+    bakers: Vec<Baker>,
     /// The set-up closures, each with the name of its state.
     setups: Vec<(String, Setup)>,
     /// The actions' default bindings, which the options override.
@@ -81,6 +82,7 @@ impl App {
             types: Registry::with_builtins(),
             tasks: Vec::new(),
             plugins: Vec::new(),
+            bakers: Vec::new(),
             raw_args: Vec::new(),
             flags: Vec::new(),
             setups: Vec::new(),

@@ -6,7 +6,8 @@ use crate::base::{Error, ErrorKind, NutId};
 use crate::features::physics::{Contact, ContactWatchers};
 use crate::features::scripting::{Language, Machine, Script, ScriptFiles};
 use crate::world::{
-    Component, Extension, Feature, FeatureKind, MessageFormat, Presence, Snapshot, Watcher, World,
+    Baker, Component, Extension, Feature, FeatureKind, MessageFormat, NutType, Presence, Snapshot,
+    Watcher, World,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -72,6 +73,27 @@ impl App {
             return self.check(Err(Error::new(ErrorKind::RegisteredTwice, &[&name])));
         }
         known.push(format);
+        self
+    }
+
+    /// Adds a [`message`](Self::message) that a plugin sends, and that no nut need receive.
+    pub fn notice<M: Serialize + DeserializeOwned + Send + Sync + 'static>(
+        self,
+        name: &str,
+    ) -> Self {
+        self.message::<M>(name).scripts_receive::<M>()
+    }
+
+    /// Has a pack hold results that are slow to work out, each as a name and its bytes, for
+    /// [`Snapshot::baked`] to give back. The closure gets each of the project's scenes that has a
+    /// nut of the type `T`, alone in a [host](Self::host)'s world whose features have synced.
+    ///
+    /// Name an entry by a hash of what it was made from, so that a stale one is never found.
+    pub fn bake<T: NutType>(
+        mut self,
+        bake: impl Fn(&World) -> Vec<(String, Vec<u8>)> + Send + Sync + 'static,
+    ) -> Self {
+        self.bakers.push(Baker { nut_type: TypeId::of::<T>(), bake: Box::new(bake) });
         self
     }
 

@@ -89,13 +89,21 @@ impl App {
             return Err(error.in_file(dir.display(), None));
         }
         let (assets, mut problems) = (Assets::new(dir), Vec::new());
-        let (GameOptions { engine: options, environment }, _) =
+        let (GameOptions { engine: options, environment }, settings) =
             self.read_options(None, &assets, &mut problems)?;
         problems.extend(error_texts(&options, &assets).err());
         problems.extend(GameStates::new(&options, self.setups, &self.hosts).err());
         let jobs = start_threads(1, 1)?;
         let loader = Loader::new(Arc::new(self.types), assets, jobs.background().clone(), &options);
-        Ok(Project { loader, options, environment, problems, _jobs: jobs })
+        Ok(Project {
+            loader,
+            options,
+            environment,
+            settings,
+            bakers: self.bakers,
+            problems,
+            _jobs: jobs,
+        })
     }
 
     /// The folder with options.json or the pack, if the game has either.

@@ -1,5 +1,6 @@
 //! [`Project`]: checks a game's files, writes their JSON Schemas and packs them, without playing.
 
+mod bake;
 mod check;
 mod identity;
 mod schema;
@@ -7,6 +8,7 @@ mod schema;
 use crate::base::{Choices, Error, ErrorKind, OPTIONS_FILE, Options, Severity, disk};
 use crate::features::rendering::EnvironmentNut;
 use crate::features::scenes::Loader;
+use crate::world::{Baker, Settings};
 use scurry_assets::{PackSummary, Packer, is_model, project_files};
 use scurry_jobs::JobPool;
 use std::path::{Path, PathBuf};
@@ -26,6 +28,8 @@ pub struct Project {
     /// An option that could not be read has its default.
     pub(crate) options: Options,
     pub(crate) environment: EnvironmentNut,
+    pub(crate) settings: Settings,
+    pub(crate) bakers: Vec<Baker>,
     /// The errors and warnings from reading the options.
     pub(crate) problems: Vec<Error>,
     /// Keeps the loader's background thread alive.
@@ -78,7 +82,8 @@ impl Project {
             return Err(disk::unwritable(out, &"the name of a pack ends in .pack"));
         }
         require_loadable(&problems)?;
-        let (files, types) = (self.files()?, &self.loader.types);
+        let (mut files, types) = (self.files()?, &self.loader.types);
+        files.extend(self.bake(&files)?);
         // This is the only key of a transform that a spatial type can claim for itself.
         let key = scurry_assets::NutKey::YawPitchRoll.text();
         let is_spatial = |name: &str| {

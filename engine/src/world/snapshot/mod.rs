@@ -187,7 +187,7 @@ impl Snapshot {
         &self.types.kinds[self.tree.place(slot).kind as usize]
     }
 
-    fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
+    pub(crate) fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
         let pools = self.types().zip(&self.row_tables);
         let pools = pools.filter(move |(info, _)| info.lineage.contains(&rust_type));
         let ids = pools.flat_map(|(_, row_table)| row_table.ids.iter().take(row_table.rows.end()));
