@@ -25,6 +25,7 @@ pages! {
     lua: "docs/lua.md",
     models: "docs/models.md",
     modules: "docs/modules.md",
+    navigation: "docs/navigation.md",
     nuts: "docs/nuts.md",
     options: "docs/options.md",
     particles: "docs/particles.md",

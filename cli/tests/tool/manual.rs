@@ -10,6 +10,7 @@ const FORMATS: &str = include_str!("../../../docs/formats.md");
 const ANIMATION: &str = include_str!("../../../docs/animation.md");
 const APPEARANCE: &str = include_str!("../../../docs/appearance.md");
 const PARTICLES: &str = include_str!("../../../docs/particles.md");
+const NAVIGATION: &str = include_str!("../../../docs/navigation.md");
 const OPTIONS: &str = include_str!("../../../docs/options.md");
 
 /// The names in the first column of a section's tables, each with its default if that is JSON.
@@ -102,6 +103,20 @@ fn every_property_of_a_built_in_type_is_listed_with_its_default() {
 fn every_property_of_an_appearance_or_an_animation_is_listed_with_its_default() {
     assert_component_listed::<Appearance>(listed(APPEARANCE, "# Tint"));
     assert_component_listed::<Animation>(listed(ANIMATION, "# Animation"));
+}
+
+#[test]
+fn every_property_and_setting_of_navigation_is_listed_with_its_default() {
+    use scurry_navigation::*;
+
+    assert_component_listed::<NavigationNut>(listed(NAVIGATION, "NavigationNut"));
+    assert_component_listed::<NavigationAreaNut>(listed(NAVIGATION, "NavigationAreaNut"));
+    assert_component_listed::<NavigationLinkNut>(listed(NAVIGATION, "NavigationLinkNut"));
+    assert_component_listed::<NavigationSettings>(listed(NAVIGATION, "Settings"));
+    let mut of_agent = listed(NAVIGATION, "NavigationAgent");
+    of_agent.retain(|(name, _)| *name != "AgentState::of(nut)");
+    of_agent[0].1 = Some(json!(scurry::NutId::NONE));
+    assert_component_listed::<NavigationAgent>(of_agent);
 }
 
 fn assert_component_listed<C: Default + Serialize + DeserializeOwned>(

@@ -120,11 +120,12 @@ mod lua {
 
     /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
     /// every call, since Lua finds a missing function only when it is called.
-    const TESTS: [(&str, Test); 10] = [
+    const TESTS: [(&str, Test); 11] = [
         ("Cannon", cannon),
         ("Crate", finishing_crate),
         ("Game", game),
         ("Gate", gate),
+        ("Guard", guard),
         ("Leaper", leaper),
         ("Menu", menu),
         ("Puff", puff),
@@ -205,6 +206,21 @@ mod lua {
         assert_eq!(property(engine.world(), "/Garden/Sample", "opacity"), 0.5);
         (0..20).for_each(|_| engine.step().unwrap());
         assert!(engine.world().find("/Garden/Sample").is_none());
+    }
+
+    fn guard(project: &Project) {
+        let mut engine = start(project, json!({"type": "WorldNut"}));
+        engine.edit(|world| {
+            let floor = scurry::PhysicsNut::fixed(scurry::Shape::Box {
+                half_extents: vec3(9.0, 0.01, 9.0),
+            });
+            let level = world.spawn(scurry_navigation::NavigationNut::default()).id();
+            world.spawn_under(level, floor);
+        });
+        let step =
+            |_| engine.step().map(|()| engine.world().find("/Garden/Sample").unwrap().position().x);
+        let places: Vec<f32> = (0..260).map(step).collect::<Result<_, _>>().unwrap();
+        assert!(places[..130].iter().any(|&x| x > 3.7) && places[130..].iter().any(|&x| x < -3.7));
     }
 
     fn leaper(project: &Project) {

@@ -22,6 +22,7 @@
 //! # Features
 //! - `audio` (default): `cx:play_sound` and music, for a game with the `AudioPlugin`.
 //! - `gui` (default): the method `on_pressed`, for a game with the `GuiPlugin`.
+//! - `navigation` (default): `cx:find_path` and agents, for a game with the `NavigationPlugin`.
 
 #![warn(unnameable_types)]
 
@@ -138,6 +139,11 @@ impl Plugin for LuaPlugin {
             Codec::of_engine::<AnimationFinished>("animation_finished"),
             Codec::of_engine::<JointBroke>("joint_broke"),
             Codec::of_engine::<TweenFinished>("tween_finished"),
+        ]);
+        #[cfg(feature = "navigation")]
+        plugin.codecs.extend([
+            Codec::of_engine::<scurry_navigation::Arrived>("arrived"),
+            Codec::of_engine::<scurry_navigation::LinkEntered>("link_entered"),
         ]);
         #[cfg(feature = "gui")]
         let plugin = plugin.message::<scurry_gui::Pressed>("pressed");

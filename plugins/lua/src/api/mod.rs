@@ -47,6 +47,8 @@ mod game;
 mod input;
 mod later;
 mod maths;
+#[cfg(feature = "navigation")]
+mod navigation;
 mod nut;
 mod own;
 mod properties;
@@ -112,6 +114,8 @@ pub(crate) const LIBRARIES: &[Library] = &[
             appearance::OF_NUT,
             animation::OF_NUT,
             later::OF_NUT,
+            #[cfg(feature = "navigation")]
+            navigation::OF_NUT,
         ],
     },
     Library { name: "Input", kind: LibraryKind::Field("input"), groups: &[input::INPUT] },
@@ -133,6 +137,8 @@ pub(crate) const LIBRARIES: &[Library] = &[
             saves::SAVES,
             #[cfg(feature = "audio")]
             sound::SOUND,
+            #[cfg(feature = "navigation")]
+            navigation::OWN,
         ],
     },
     Library { name: "inner", kind: LibraryKind::Hidden, groups: &[game::INNER] },

@@ -13,6 +13,8 @@ mod limits;
 mod messages;
 mod modules;
 mod names;
+#[cfg(feature = "navigation")]
+mod navigation;
 mod physics;
 mod reloading;
 mod rollback;

@@ -1,0 +1,200 @@
+//! Local avoidance: a grid of all agents, and how one of them gives way to those around it.
+//!
+//! An agent sidesteps just enough to clear each neighbour that it is on course to meet. Where they
+//! touch all the same, it stops closing in and is eased away. Two streams that have jammed
+//! each other in a doorway lose patience, and squeeze through each other.
+
+use super::{NavigationAgent, Route};
+use crate::geometry::flat;
+use crate::nuts::within;
+use scurry::prelude::*;
+use scurry::{Feature, StateHasher};
+use std::mem::take;
+
+/// How far an agent looks, in radii of the largest. That is also the width of a cell.
+const RANGE_IN_RADII: f32 = 6.0;
+
+/// Agents further apart in height than this many of their summed radii are on different floors.
+const HEIGHT_IN_RADII: f32 = 2.0;
+
+/// The most agents that are looked at in a row of three cells, which bounds the cost of a heap of them.
+const MAX_IN_ROW: usize = 48;
+
+/// The share of their summed radii that two agents leave between them as they pass.
+const PASSING_ROOM: f32 = 1.3;
+
+/// The least seconds over which a sidestep is spread.
+const LEAST_SIDESTEP_TIME: f32 = 0.15;
+
+/// The share of their summed radii by which two agents overlap before they stop closing in at all.
+const GIVE: f32 = 0.2;
+
+/// The share of an overlap by which an agent is eased away in each second.
+const EASING_RATE: f32 = 10.0;
+
+/// The seconds for which an agent is held up before it squeezes past those who come the other way.
+const PATIENCE: f32 = 1.0;
+
+/// It is filled anew before each use, so it holds no state.
+#[derive(Default)]
+pub(crate) struct Crowd {
+    range: f32,
+    /// Sorted by bucket.
+    members: Vec<Member>,
+    /// Where each bucket starts, and then where the last ends.
+    starts: Vec<u32>,
+    unsorted: Vec<(u32, Member)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Member {
+    pub nut: NutId,
+    pub position: Vec3,
+    pub velocity: Vec2,
+    pub radius: f32,
+    /// The way to its next corner, while it has run out of patience. Otherwise zero.
+    pub pressing: Vec2,
+}
+
+/// What an agent's neighbours ask of it.
+#[derive(Default)]
+pub(super) struct Avoidance {
+    /// To add to the velocity that it wishes for.
+    pub sidestep: Vec2,
+    /// To add to its velocity at once, as a collision would.
+    pub impact: Vec2,
+    /// A velocity that undoes overlaps. It has no inertia.
+    pub easing: Vec2,
+}
+
+impl Member {
+    pub fn new(nut: NutId, agent: &NavigationAgent, route: &Route) -> Option<Self> {
+        let (position, velocity) = (route.at.filter(|_| agent.avoids)?.point, flat(route.velocity));
+        let heading = route.heading.filter(|_| route.held_up > PATIENCE);
+        let pressing = heading.map_or(Vec2::ZERO, |it| flat(it - position));
+        Some(Self { nut, position, velocity, pressing, radius: within(agent.radius, 0.0, 100.0) })
+    }
+}
+
+impl Crowd {
+    pub(super) fn gather(world: &mut World) {
+        let Some(mut crowd) = world.feature_mut::<Self>().map(take) else { return };
+        let member =
+            |(nut, agent): (NutRef<'_>, _)| Some((0, Member::new(nut.id(), agent, nut.get()?)?));
+        crowd.unsorted.clear();
+        crowd.unsorted.extend(world.all_with().filter_map(member));
+        crowd.sort();
+        if let Some(own) = world.feature_mut() {
+            *own = crowd;
+        }
+    }
+
+    /// A counting sort by bucket.
+    fn sort(&mut self) {
+        self.range =
+            RANGE_IN_RADII * self.unsorted.iter().fold(0.01, |most, (_, it)| it.radius.max(most));
+        self.starts.clear();
+        self.starts.resize(self.unsorted.len().next_power_of_two().max(64) + 3, 0);
+        for at in 0..self.unsorted.len() {
+            let bucket = self.bucket(self.unsorted[at].1.position, 0);
+            self.unsorted[at].0 = bucket as u32;
+            self.starts[bucket] += 1;
+        }
+        (1..self.starts.len()).for_each(|at| self.starts[at] += self.starts[at - 1]);
+        self.members.resize(self.unsorted.len(), Member::default());
+        for &(bucket, member) in self.unsorted.iter().rev() {
+            self.starts[bucket as usize] -= 1;
+            self.members[self.starts[bucket as usize] as usize] = member;
+        }
+    }
+
+    /// The bucket of the cell that is some rows from a point's. A row's cells have consecutive
+    /// buckets, until they wrap round.
+    fn bucket(&self, point: Vec3, rows: i32) -> usize {
+        let (cell, buckets) =
+            ((flat(point) / self.range).floor().as_ivec2(), self.starts.len() - 3);
+        // The golden ratio's share of the table keeps near rows far apart.
+        let row_stride = (buckets as f32 * 0.618) as i32 | 1;
+        cell.y.wrapping_add(rows).wrapping_mul(row_stride).wrapping_add(cell.x) as usize
+            & (buckets - 1)
+    }
+
+    fn for_each_near(&self, point: Vec3, mut visit: impl FnMut(&Member)) {
+        let buckets = self.starts.len() - 3;
+        let run = |first: usize, end: usize| {
+            &self.members[self.starts[first] as usize..self.starts[end] as usize]
+        };
+        for rows in -1..=1 {
+            let first = (self.bucket(point, rows) + buckets - 1) % buckets;
+            let (own, wrapped) =
+                (run(first, first + 3), run(0, (first + 3).saturating_sub(buckets)));
+            own.iter().chain(wrapped).take(MAX_IN_ROW).for_each(&mut visit);
+        }
+    }
+
+    /// `wish` is the velocity that the agent would have if it were alone.
+    pub(super) fn avoid(&self, me: Member, wish: Vec2) -> Avoidance {
+        let (mut sidestep, mut easing, mut allowed) = (Vec2::ZERO, Vec2::ZERO, me.velocity);
+        self.for_each_near(me.position, |other| {
+            let (offset, room) = (flat(me.position - other.position), me.radius + other.radius);
+            let is_level = (me.position.y - other.position.y).abs() < HEIGHT_IN_RADII * room;
+            if offset.length_squared() >= self.range * self.range
+                || !is_level
+                || other.nut == me.nut
+                || me.pressing.dot(other.pressing) < 0.0
+            {
+                return;
+            }
+            sidestep += sidestep_from(offset, wish - other.velocity, room * PASSING_ROOM);
+            if offset.length_squared() < room * room {
+                let away =
+                    offset.try_normalize().unwrap_or_else(|| parting_direction(me.nut, other.nut));
+                let overlap = room - offset.length();
+                let closing = (other.velocity.dot(away).min(0.0) - allowed.dot(away)).max(0.0);
+                allowed += away * closing * (overlap / (GIVE * room)).min(1.0);
+                easing += away * overlap * EASING_RATE;
+            }
+        });
+        Avoidance {
+            sidestep: sidestep.clamp_length_max(wish.length()),
+            impact: allowed - me.velocity,
+            easing,
+        }
+    }
+}
+
+impl Feature for Crowd {
+    const NAME: &str = "Navigation.crowd";
+    type Checkpoint = ();
+
+    fn new(_: &mut World) -> Self {
+        Self::default()
+    }
+
+    fn checkpoint(&self, _: &Snapshot) {}
+
+    fn restore(_: &mut World, (): &()) {}
+
+    fn hash(&self, _: &Snapshot, _: &mut StateHasher) {}
+}
+
+/// The least change to a relative velocity that has it miss a neighbour by `room`.
+#[inline]
+fn sidestep_from(offset: Vec2, velocity: Vec2, room: f32) -> Vec2 {
+    let (approach, speed_squared) = (-offset.dot(velocity), velocity.length_squared());
+    let across = velocity.perp_dot(offset);
+    if approach <= 0.0 || across * across >= room * room * speed_squared {
+        return Vec2::ZERO;
+    }
+    let (speed, seconds) = (speed_squared.sqrt(), approach / speed_squared);
+    // Head on, both take the same hand, and so go opposite ways.
+    let aside = velocity.perp() / if across >= 0.0 { speed } else { -speed };
+    aside * (room - across.abs() / speed) / seconds.max(LEAST_SIDESTEP_TIME)
+}
+
+/// For two agents at one point: opposite directions, which differ from pair to pair.
+#[cold]
+fn parting_direction(me: NutId, other: NutId) -> Vec2 {
+    let angle = (u64::from(me).wrapping_add(other.into()) % 1024) as f32;
+    Vec2::from_angle(angle) * if me < other { 1.0 } else { -1.0 }
+}
