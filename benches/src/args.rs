@@ -8,13 +8,16 @@ use std::path::PathBuf;
 pub const HELP: &str = "\
 usage: scurry-bench SCENE [FLAGS]
 
-Scenes: swarm, hierarchy, city, chase, churn, brawl, pile, airlock, sparks, crowd, and with the feature
-`lua`, lua-swarm. The scene props times the render thread. With --sweep or --peers, name any number.
+Scenes: swarm, hierarchy, city, chase, churn, brawl, pile, airlock, sparks, crowd, horde, and with the
+feature `lua`, lua-swarm. The scene props times the render thread, and paths a navigation mesh's
+searches. With --sweep or --peers, name any number.
 
   --count N        the objects, in place of the scene's default
   --workers N      the threads that do frame work (default: one for each core)
   --frames N       the timed frames, after 30 of warm-up (default: 200)
   --model FILE     crowd: a glTF or FBX character in centimetres, in place of the squirrel
+                   paths: the navigation mesh, as an OBJ file
+  --queries FILE   paths: the ends of each search, and its shortest length
   --colliders N    airlock: give N objects a static body, and play pile in place of swarm
   --scripts N      airlock: write N Lua scripts, and give each to 50 objects (feature `lua`)
   --load           airlock: time only the loading of its level, from JSON and from a pack
@@ -54,6 +57,7 @@ pub struct Args {
     pub frames: Option<usize>,
     pub colliders: usize,
     pub model: Option<PathBuf>,
+    pub queries: Option<PathBuf>,
     pub scripts: usize,
     pub rounds: usize,
     pub paced: bool,
@@ -76,6 +80,7 @@ impl Args {
                 Arg::Long("workers") => args.workers = positive(&mut parser)?,
                 Arg::Long("frames") => args.frames = Some(positive(&mut parser)?),
                 Arg::Long("model") => args.model = Some(parser.value()?.into()),
+                Arg::Long("queries") => args.queries = Some(parser.value()?.into()),
                 Arg::Long("colliders") => args.colliders = positive(&mut parser)?,
                 #[cfg(feature = "lua")]
                 Arg::Long("scripts") => args.scripts = positive(&mut parser)?,

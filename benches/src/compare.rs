@@ -26,8 +26,10 @@ impl Candidate {
         for (flag, value) in [("--count", args.count), ("--frames", args.frames)] {
             command.args(value.into_iter().flat_map(|value| [flag.into(), value.to_string()]));
         }
-        let model = args.model.iter().filter(|_| scene == Scene::Crowd);
-        command.args(model.flat_map(|file| ["--model".as_ref(), file.as_os_str()]));
+        for (flag, file) in [("--model", &args.model), ("--queries", &args.queries)] {
+            let file = file.iter().filter(|_| matches!(scene, Scene::Crowd | Scene::Paths));
+            command.args(file.flat_map(|file| [flag.as_ref(), file.as_os_str()]));
+        }
         Self { name: name.into(), command, runs: Vec::new() }
     }
 
@@ -147,6 +149,8 @@ fn peers(scene: Scene) -> &'static [(&'static str, &'static [&'static str])] {
     match scene {
         Scene::Pile | Scene::Sparks => &[("floor", &[])],
         Scene::Crowd => &[("bevy", &[])],
+        Scene::Paths => &[("polyanya", &[])],
+        Scene::Horde => &[],
         Scene::Airlock => &[("bevy", &[]), ("bevy", &["--sliced"])],
         #[cfg(feature = "lua")]
         Scene::LuaSwarm => &[],
@@ -160,6 +164,7 @@ fn check_same_work(scene: Scene, ours: &Measurement, theirs: &Measurement) -> Re
     let (tolerance, hits_tolerance) = match scene {
         Scene::Pile => (0.05, 0.0),
         Scene::Brawl => (1e-4, 1e-4),
+        Scene::Paths => (0.011, 0.0),
         _ => (1e-6, 0.0),
     };
     let hits = |run: &Measurement| run.hits.unwrap_or_default() as f64;

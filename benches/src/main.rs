@@ -4,12 +4,14 @@ mod args;
 mod compare;
 mod load;
 mod measure;
+mod paths;
 mod rollback;
 mod scenes;
 #[cfg(test)]
 mod tests;
 
 use args::{Args, Mode};
+use scenes::Scene;
 use scurry::prelude::ExitCode;
 
 /// An error that ends a benchmark early.
@@ -32,6 +34,7 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> Result<ExitCode, Failure> {
     match args.mode {
         Mode::Help => println!("{}", args::HELP),
+        Mode::Time if args.scenes == [Scene::Paths] => paths::time(args)?.print(args.json)?,
         Mode::Time => measure::time(args)?.print(args.json)?,
         Mode::Load => load::compare(args)?,
         Mode::Rollback => rollback::time(args)?,

@@ -3,7 +3,7 @@
 use crate::Failure;
 use crate::args::Args;
 use crate::scenes::airlock::{HOLD_FRAMES, REQUEST_FRAME, Streamer};
-use crate::scenes::{Scene, Variant, airlock, brawl, chase, crowd};
+use crate::scenes::{Scene, Variant, airlock, brawl, chase, crowd, horde};
 use scurry::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -31,6 +31,9 @@ pub struct Measurement {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub load_ms: Option<f64>,
     pub peak_rss_mib: f64,
+    /// `paths`: the least, the mean and the most by which a path is longer than the shortest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excess_percent: Option<[f64; 3]>,
     pub draw_calls: usize,
     pub packet_bytes: usize,
     pub render_thread_ms: f64,
@@ -104,7 +107,13 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         engine.reset_report();
         let mut watch = Stopwatch::new(args.paced);
         let frames = 0..args.frames.unwrap_or(DEFAULT_FRAMES);
-        let times = frames.map(|_| Ok(watch.step(engine)?.1)).collect();
+        let mut referee = (scene == Scene::Horde).then(horde::Referee::default);
+        let frame = |_| {
+            let (_, ms) = watch.step(engine)?;
+            referee.iter_mut().for_each(|it| it.watch(engine.world()));
+            Ok(ms)
+        };
+        let times = frames.map(frame).collect();
         let world = engine.world();
         measurement.checksum = match scene {
             Scene::Crowd => checksum(crowd::bones(world)),
@@ -115,7 +124,7 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         measurement.hits = match scene {
             Scene::Chase => Some(chase::hits(engine.world())),
             Scene::Brawl => Some(brawl::strikes(engine.world())),
-            _ => None,
+            _ => referee.map(|it| it.fouls),
         };
         times
     })?;

@@ -1,5 +1,6 @@
 //! What the scenes must show at any speed.
 
+use crate::scenes::horde::Referee;
 use crate::scenes::{Scene, Variant};
 use scurry::Report;
 
@@ -14,7 +15,8 @@ fn play(scene: Scene, count: usize, workers: usize, chunk_size: usize) -> Report
 #[test]
 fn every_scene_is_the_same_at_any_worker_count() {
     for scene in Scene::ALL.into_iter().filter(|&scene| scene != Scene::Airlock) {
-        let count = if matches!(scene, Scene::Pile | Scene::Crowd) { 500 } else { 21_000 };
+        let count =
+            if matches!(scene, Scene::Pile | Scene::Crowd | Scene::Horde) { 500 } else { 21_000 };
         let facts = |report: Report| (report.world_hash, report.visible, report.changes);
         let alone = facts(play(scene, count, 1, 0));
         for (workers, chunk_size) in [(2, 0), (3, 16), (8, 0)] {
@@ -26,12 +28,40 @@ fn every_scene_is_the_same_at_any_worker_count() {
 #[test]
 fn every_scene_plays_the_same_frames_again_after_a_rollback() {
     for scene in Scene::ALL.into_iter().filter(|&scene| scene != Scene::Airlock) {
-        let count = if matches!(scene, Scene::Pile | Scene::Crowd) { 500 } else { 3000 };
+        let count =
+            if matches!(scene, Scene::Pile | Scene::Crowd | Scene::Horde) { 500 } else { 3000 };
         let app = scene.app(count, &Variant::default()).workers(2).args(["--verify-rollback", "2"]);
         let mut engine = app.strict().build().unwrap();
         (0..60).for_each(|_| engine.step().unwrap());
         assert_eq!(engine.report().world_hash, play(scene, count, 2, 0).world_hash, "{scene:?}");
     }
+}
+
+#[test]
+fn a_horde_closes_in_on_its_runners_and_none_of_it_goes_through_a_wall() {
+    use scurry_navigation::{AgentState, AgentStatus, NavigationAgent};
+
+    let mut engine =
+        Scene::Horde.app(600, &Variant::default()).workers(2).strict().build().unwrap();
+    let (mut referee, mut caught_up) = (Referee::default(), std::collections::BTreeSet::new());
+    for _ in 0..1800 {
+        engine.step().unwrap();
+        referee.watch(engine.world());
+        let agents = engine.world().all_with::<NavigationAgent>().map(|(nut, _)| nut);
+        let arrived =
+            agents.filter(|&it| AgentState::of(it).unwrap().status == AgentStatus::Arrived);
+        caught_up.extend(arrived.map(|nut| nut.id()));
+    }
+    assert!(
+        referee.fouls == 0 && caught_up.len() > 200,
+        "{} and {}",
+        referee.fouls,
+        caught_up.len()
+    );
+    let far = scurry::glam::Vec3::X * 30.0;
+    engine.edit(|world| world.edit(*caught_up.last().unwrap()).translate(far).id());
+    referee.watch(engine.world());
+    assert_eq!(referee.fouls, 1, "the referee sees one that does");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod city;
 mod common;
 pub mod crowd;
 mod hierarchy;
+pub mod horde;
 #[cfg(feature = "lua")]
 pub mod lua_swarm;
 mod pile;
@@ -41,6 +42,10 @@ pub enum Scene {
     Sparks,
     /// Skinned characters that run.
     Crowd,
+    /// Agents that cross a maze.
+    Horde,
+    /// Searches of a ready navigation mesh. It has no frames.
+    Paths,
     /// Many different meshes and materials, drawn on the no-op device.
     Props,
     /// `Swarm`, with its logic in a script.
@@ -59,7 +64,7 @@ pub struct Variant<'a> {
 
 impl Scene {
     /// The scenes that need no Cargo feature.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Swarm,
         Self::Hierarchy,
         Self::City,
@@ -70,6 +75,7 @@ impl Scene {
         Self::Airlock,
         Self::Sparks,
         Self::Crowd,
+        Self::Horde,
     ];
 
     pub fn name(self) -> &'static str {
@@ -84,6 +90,8 @@ impl Scene {
             Self::Airlock => "airlock",
             Self::Sparks => "sparks",
             Self::Crowd => "crowd",
+            Self::Horde => "horde",
+            Self::Paths => "paths",
             Self::Props => "props",
             #[cfg(feature = "lua")]
             Self::LuaSwarm => "lua-swarm",
@@ -98,6 +106,8 @@ impl Scene {
             Self::Churn | Self::Props => 50_000,
             Self::Pile => 4_000,
             Self::Crowd => 1_000,
+            Self::Horde => 10_000,
+            Self::Paths => 0,
             #[cfg(feature = "lua")]
             Self::LuaSwarm => 10_000,
         }
@@ -120,6 +130,8 @@ impl Scene {
             Self::Airlock => airlock::add(swarm::add(app, 10_000)),
             Self::Sparks => sparks::add(app, count),
             Self::Crowd => crowd::add(app, count, model),
+            Self::Horde => horde::add(app, count),
+            Self::Paths => app,
             Self::Props => props::add(app, count),
             #[cfg(feature = "lua")]
             Self::LuaSwarm => lua_swarm::add(app, count),
@@ -133,6 +145,7 @@ impl std::str::FromStr for Scene {
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         let mut scenes = Self::ALL.into_iter();
         match name {
+            "paths" => Ok(Self::Paths),
             "props" => Ok(Self::Props),
             #[cfg(feature = "lua")]
             "lua-swarm" => Ok(Self::LuaSwarm),
