@@ -83,6 +83,21 @@ impl Front {
         self
     }
 
+    /// The point of a gate, which it has come through, at which the way on to `aim` is shortest.
+    #[inline]
+    fn best_crossing(self, gate: [Vec2; 2], aim: Vec2) -> Vec2 {
+        let straight = best_crossing(self.funnel.apex, gate, aim);
+        let Some(hand) = self.funnel.hiding([straight; 2]) else { return straight };
+        let (apex, corner) = (self.funnel.apex, self.funnel.corners[hand]);
+        let round = best_crossing(corner, gate, aim);
+        if self.funnel.hiding([round; 2]) == Some(hand) {
+            return round;
+        }
+        // Neither is as it assumes, so the best lies between them, on the edge of the shadow.
+        let [near, far] = [straight, round].map(|point| side(apex, corner, point).abs());
+        straight.lerp(round, near / (near + far))
+    }
+
     #[inline]
     fn cost_to(self, point: Vec2, rate: f32) -> f32 {
         let Self { funnel, cost } = self.through([point; 2], rate);
@@ -150,7 +165,7 @@ impl<'a> Search<'a> {
             let gate = [flat(portal.ends[1]), flat(portal.ends[0])];
             let front = front.through(gate, rate);
             let aim = self.aim_from(nearest_on(gate, front.funnel.apex));
-            let crossing = best_crossing(front.funnel.apex, gate, aim);
+            let crossing = front.best_crossing(gate, aim);
             let cost = front.cost_to(crossing, rate);
             let front = if next_rate == rate { front } else { Front::at(crossing, cost) };
             self.offer(Node { front, estimate: cost + self.heuristic(crossing), step, parent });

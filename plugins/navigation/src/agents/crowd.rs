@@ -119,42 +119,43 @@ impl Crowd {
             & (buckets - 1)
     }
 
-    fn for_each_near(&self, point: Vec3, mut visit: impl FnMut(&Member)) {
+    /// The members of the nine cells around a point, in runs. A row that wraps round is two.
+    fn near(&self, point: Vec3) -> [[&[Member]; 2]; 3] {
         let buckets = self.starts.len() - 3;
         let run = |first: usize, end: usize| {
-            &self.members[self.starts[first] as usize..self.starts[end] as usize]
+            let all = &self.members[self.starts[first] as usize..self.starts[end] as usize];
+            &all[..all.len().min(MAX_IN_ROW)]
         };
-        for rows in -1..=1 {
-            let first = (self.bucket(point, rows) + buckets - 1) % buckets;
-            let (own, wrapped) =
-                (run(first, first + 3), run(0, (first + 3).saturating_sub(buckets)));
-            own.iter().chain(wrapped).take(MAX_IN_ROW).for_each(&mut visit);
-        }
+        [-1, 0, 1].map(|rows| {
+            let first = self.bucket(point, rows).wrapping_sub(1) & (buckets - 1);
+            [run(first, first + 3), run(0, (first + 3).saturating_sub(buckets))]
+        })
     }
 
     /// `wish` is the velocity that the agent would have if it were alone.
     pub(super) fn avoid(&self, me: Member, wish: Vec2) -> Avoidance {
         let (mut sidestep, mut easing, mut allowed) = (Vec2::ZERO, Vec2::ZERO, me.velocity);
-        self.for_each_near(me.position, |other| {
-            let (offset, room) = (flat(me.position - other.position), me.radius + other.radius);
-            let is_level = (me.position.y - other.position.y).abs() < HEIGHT_IN_RADII * room;
-            if offset.length_squared() >= self.range * self.range
-                || !is_level
-                || other.nut == me.nut
-                || me.pressing.dot(other.pressing) < 0.0
-            {
-                return;
+        for &run in self.near(me.position).as_flattened() {
+            for other in run {
+                let (offset, room) = (flat(me.position - other.position), me.radius + other.radius);
+                // `&` makes these one branch, since each alone is hard to predict.
+                let counts = (offset.length_squared() < self.range * self.range)
+                    & ((me.position.y - other.position.y).abs() < HEIGHT_IN_RADII * room)
+                    & (other.nut != me.nut)
+                    & (me.pressing.dot(other.pressing) >= 0.0);
+                sidestep +=
+                    sidestep_from(offset, wish - other.velocity, room * PASSING_ROOM, counts);
+                if counts & (offset.length_squared() < room * room) {
+                    let away = offset
+                        .try_normalize()
+                        .unwrap_or_else(|| parting_direction(me.nut, other.nut));
+                    let overlap = room - offset.length();
+                    let closing = (other.velocity.dot(away).min(0.0) - allowed.dot(away)).max(0.0);
+                    allowed += away * closing * (overlap / (GIVE * room)).min(1.0);
+                    easing += away * overlap * EASING_RATE;
+                }
             }
-            sidestep += sidestep_from(offset, wish - other.velocity, room * PASSING_ROOM);
-            if offset.length_squared() < room * room {
-                let away =
-                    offset.try_normalize().unwrap_or_else(|| parting_direction(me.nut, other.nut));
-                let overlap = room - offset.length();
-                let closing = (other.velocity.dot(away).min(0.0) - allowed.dot(away)).max(0.0);
-                allowed += away * closing * (overlap / (GIVE * room)).min(1.0);
-                easing += away * overlap * EASING_RATE;
-            }
-        });
+        }
         Avoidance {
             sidestep: sidestep.clamp_length_max(wish.length()),
             impact: allowed - me.velocity,
@@ -178,12 +179,12 @@ impl Feature for Crowd {
     fn hash(&self, _: &Snapshot, _: &mut StateHasher) {}
 }
 
-/// The least change to a relative velocity that has it miss a neighbour by `room`.
+/// The least change to a relative velocity that has it miss a neighbour by `room`, if that one counts.
 #[inline]
-fn sidestep_from(offset: Vec2, velocity: Vec2, room: f32) -> Vec2 {
+fn sidestep_from(offset: Vec2, velocity: Vec2, room: f32, counts: bool) -> Vec2 {
     let (approach, speed_squared) = (-offset.dot(velocity), velocity.length_squared());
     let across = velocity.perp_dot(offset);
-    if approach <= 0.0 || across * across >= room * room * speed_squared {
+    if !(counts & (approach > 0.0) & (across * across < room * room * speed_squared)) {
         return Vec2::ZERO;
     }
     let (speed, seconds) = (speed_squared.sqrt(), approach / speed_squared);

@@ -1,6 +1,9 @@
 //! Turns a tile's walkable cells into convex polygons, by way of regions and their outlines.
 
-use rerecast::{BuildContoursFlags, CompactHeightfield, Contour, PolygonNavmesh, RegionId};
+use rerecast::{
+    BuildContoursFlags, CompactHeightfield, Contour, ContourSet, PolygonNavmesh, RegionId,
+    RegionVertexId,
+};
 use scurry::glam::{IVec3, U16Vec3};
 use std::error::Error;
 
@@ -24,9 +27,6 @@ pub(super) fn polygons(
     field.build_distance_field();
     field.build_regions(border, MIN_REGION_CELLS, MERGE_REGION_CELLS)?;
     let [coarse, fine, exact] = EDGE_ERRORS_IN_CELLS;
-    let outlines = |field: &CompactHeightfield, error| {
-        field.build_contours(error, 0, BuildContoursFlags::empty())
-    };
     let mut first = outlines(field, coarse);
     for _ in 0..MAX_CUTS {
         let Some(hole) = first.contours.iter().find(|it| is_hole(it)) else { break };
@@ -47,8 +47,8 @@ pub(super) fn polygons(
     Ok(polygons)
 }
 
-/// A region that has a cell near a polygon: its own, or else that nearest to its middle. A polygon
-/// that was merged from several has none, and rerecast would then misplace its heights or panic.
+/// A region that has a cell near a polygon: its own, or else that nearest to its middle.
+/// For a polygon that is given no such region, rerecast misplaces the heights or panics.
 fn region_under(field: &CompactHeightfield, corners: &[U16Vec3], own: RegionId) -> RegionId {
     let border = U16Vec3::new(field.border_size, 0, field.border_size);
     let corners = corners.iter().map(|&corner| corner + border);
@@ -66,6 +66,16 @@ fn region_under(field: &CompactHeightfield, corners: &[U16Vec3], own: RegionId) 
         .min_by_key(|&(cell, region)| (region != own, cell.manhattan_distance(middle)))
         .unwrap_or_default()
         .1
+}
+
+/// Recast drops the corners at which two regions meet a tile's border. That is turned off: rerecast
+/// can loop forever in it. Seams join with those corners too.
+fn outlines(field: &CompactHeightfield, error_in_cells: f32) -> ContourSet {
+    let mut all = field.build_contours(error_in_cells, 0, BuildContoursFlags::empty());
+    for (_, flags) in all.contours.iter_mut().flat_map(|outline| &mut outline.vertices) {
+        *flags &= !RegionVertexId::BORDER_VERTEX.bits();
+    }
+    all
 }
 
 /// A hole's outline goes round the other way.

@@ -78,10 +78,10 @@ impl Profile {
         (self.cell_size / 4.0).max(self.height / 250.0)
     }
 
-    /// The cells that ground may rise over a run of cells: by a step, or by the steepest slope.
-    fn climb_cells(self, run: f32) -> u16 {
-        let by_slope = (run * self.cell_size * self.max_slope.tan() / self.cell_height()).ceil();
-        (self.step_height / self.cell_height() + 0.01).max(by_slope + run - 1.0) as u16
+    /// The cells by which ground may rise from one cell to the next: a step, or the steepest slope.
+    fn climb_cells(self) -> u16 {
+        let by_slope = (self.cell_size * self.max_slope.tan() / self.cell_height()).ceil();
+        (self.step_height / self.cell_height() + 0.01).max(by_slope) as u16
     }
 }
 
@@ -121,7 +121,7 @@ impl Tile {
         let spacing = RELIEF_CELLS * profile.cell_size;
         let relief = DetailNavmesh::new(&polygons, &field, spacing, 1.5 * profile.cell_height())?;
         // Either tile rounds a seam's height, and simplifies it.
-        let step = f32::from(profile.climb_cells(2.0) + 3) * profile.cell_height();
+        let step = (f32::from(profile.climb_cells()) + 6.0) * profile.cell_height();
         Ok(Piece::new(self.faces(&polygons, &relief, origin), Some(Bounds { min, max }), step))
     }
 
@@ -143,7 +143,7 @@ impl Tile {
         let mut field =
             HeightfieldBuilder { aabb, cell_size: profile.cell_size, cell_height }.build()?;
         let (climb, headroom) =
-            (profile.climb_cells(1.0), (profile.height / cell_height - 0.01).ceil() as u16);
+            (profile.climb_cells(), (profile.height / cell_height - 0.01).ceil() as u16);
         // Ground at a whole number of cells must not round up to the next.
         let sunk = origin + Vec3::Y * cell_height / 50.0;
         let least_up = profile.max_slope.cos() - 1e-4;
@@ -157,8 +157,8 @@ impl Tile {
             }
         }
         field.filter_low_hanging_walkable_obstacles(climb);
-        // This filter compares the cells on both sides of a cell, which are two apart.
-        field.filter_ledge_spans(headroom, profile.climb_cells(2.0));
+        // This filter compares the cells on both sides of a cell, which on stairs are two steps apart.
+        field.filter_ledge_spans(headroom, climb.saturating_mul(2));
         field.filter_walkable_low_height_spans(headroom);
         let mut field = field.into_compact(headroom, climb)?;
         for solid in parts.iter().filter(|part| part.is_solid) {

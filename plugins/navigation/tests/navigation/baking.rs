@@ -52,12 +52,21 @@ fn steps_slopes_and_ceilings_count_as_the_nut_says() {
     let beam = |room: f32| {
         (vec![floor(0.0, 2.0, 6.0), block("Beam", [0.0, room + 0.5, 0.0], [2.0, 0.5, 0.5])], 0.0)
     };
+    let stairs = |rise: f32, run: f32| {
+        let stair = |at: u8| {
+            block("Stair", [0.0, 0.0, 4.0 + f32::from(at) * run], [2.0, f32::from(at) * rise, 6.0])
+        };
+        ((1..=10).map(stair).chain([floor(0.0, 2.0, 6.0)]).collect(), 10.0 * rise)
+    };
     let cases = [
+        (stairs(0.18, 0.27), json!({}), true),
+        (stairs(0.3, 0.25), json!({}), true),
         (step(0.3), json!({}), true),
         (step(0.4), json!({}), false),
         (step(0.4), json!({"stepHeight": 0.5}), true),
         (ramp(44.0), json!({}), true),
         (ramp(47.0), json!({}), false),
+        (ramp(55.0), json!({}), false),
         (ramp(60.0), json!({"maxSlope": 1.1}), true),
         (ramp(30.0), json!({"stepHeight": 0}), true),
         (beam(1.9), json!({}), true),
