@@ -45,6 +45,13 @@ impl App {
         plugin.build(self)
     }
 
+    /// As [`register`](Self::register), for a type that is newer than some of the games that get it.
+    /// If the game has a type of that name, that keeps it, and this one has `Scurry` before its own.
+    pub fn register_yielding<T: NutType>(mut self, name: &str) -> Self {
+        let outcome = self.types.add_yielding::<T>(name);
+        self.check(outcome)
+    }
+
     /// Adds an extension, under the name that options.json and scenes call it by.
     pub fn extension<E: Extension>(mut self, name: &str) -> Self {
         let outcome = self.types.extensions.add::<E>(name);

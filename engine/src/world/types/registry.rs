@@ -7,10 +7,10 @@ use super::{
     Blueprint, BuiltinNut, Component, Description, Hook, Layers, NutType, PlainNut, Property,
     PropertyKind, PropertyStorage, Stage, TypeInfo, WorldNut,
 };
-use crate::base::{Error, ErrorKind, Fields, TypeMap, suggestion};
+use crate::base::{Error, ErrorKind, Fields, NutId, TypeMap, suggestion};
 use crate::world::components::Store;
 use crate::world::extensions::ExtensionKinds;
-use crate::world::{AnyStore, Components, FeatureKind, MessageFormat, Snapshot, Watcher};
+use crate::world::{AnyStore, Components, FeatureKind, MessageFormat, Snapshot, Watcher, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::NutKey;
 use scurry_assets::json::same_name;
@@ -21,6 +21,8 @@ use std::any::{TypeId, type_name};
 pub(crate) struct Kind {
     pub info: TypeInfo,
     pub spatial: bool,
+    /// Whether it gives its name up to another type that wants it.
+    pub yields_name: bool,
     /// Keys that a file may give besides the properties.
     pub other_keys: Vec<&'static str>,
     /// The properties of its built-in type that [yield](Property::yields) their names.
@@ -43,6 +45,8 @@ pub(crate) struct ComponentKind {
     pub new_store: fn() -> Box<dyn AnyStore>,
     pub maker: ComponentMaker,
     pub has: fn(&Components, u32) -> bool,
+    /// Gives a nut the default, or takes its own away.
+    pub put: fn(&mut World, NutId, bool),
 }
 
 #[derive(Default)]
@@ -101,6 +105,18 @@ impl Registry {
     }
 
     pub fn add<T: NutType>(&mut self, name: &str) -> Result<(), Error> {
+        self.add_kind::<T>(name, false)
+    }
+
+    /// Adds a type that [yields its name](crate::App::register_yielding).
+    pub fn add_yielding<T: NutType>(&mut self, name: &str) -> Result<(), Error> {
+        match self.find(name) {
+            Some(_) => self.add_kind::<T>(&yielded(name), false),
+            None => self.add_kind::<T>(name, true),
+        }
+    }
+
+    fn add_kind<T: NutType>(&mut self, name: &str, yields_name: bool) -> Result<(), Error> {
         if self.index_of(TypeId::of::<T>()).is_some() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&type_name::<T>()]));
         }
@@ -124,6 +140,7 @@ impl Registry {
             yielding_keys: yielding.map(|property| property.name.clone()).collect(),
             info: TypeInfo { name: name.into(), base, properties, lineage },
             spatial,
+            yields_name,
             other_keys: structural_keys().collect(),
             receivers: Vec::new(),
             extra: Fields::new(),
@@ -164,6 +181,7 @@ impl Registry {
         let base_name = Some(base.info.name.clone());
         let mut kind = Kind {
             info: TypeInfo { name: name.into(), base: base_name, ..base.info.clone() },
+            yields_name: false,
             other_keys: base.other_keys.clone(),
             yielding_keys: base.yielding_keys.clone(),
             receivers: base.receivers.clone(),
@@ -214,6 +232,7 @@ impl Registry {
             new_store: || Box::new(Store::<C>::default()),
             maker: ComponentMaker::of::<C>(),
             has: Components::has::<C>,
+            put: |world, nut, is_present| world.put_component(nut, is_present.then(C::default)),
         });
         Ok(())
     }
@@ -247,8 +266,10 @@ impl Registry {
         kind.info.properties.retain(|it| !it.yields || !is_claimed(&it.name));
 
         let name = kind.info.name();
-        if self.named(name).is_ok() {
-            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        match self.find(name) {
+            Some(holder) if self.kinds[holder as usize].yields_name => self.take_name_from(holder),
+            Some(_) => return Err(Error::new(ErrorKind::RegisteredTwice, &[&name])),
+            None => {}
         }
         // Two layers would read the same key, and only one of their values could be saved.
         let mut taken: Vec<&str> = structural_keys().chain(["version"]).collect();
@@ -265,6 +286,22 @@ impl Registry {
         self.kinds.push(kind);
         Ok(())
     }
+
+    fn take_name_from(&mut self, index: u32) {
+        let holder = &mut self.kinds[index as usize];
+        let (former, new) = (holder.info.name.clone(), yielded(&holder.info.name));
+        (holder.info.name, holder.yields_name) = (new.clone(), false);
+        for derived in self.kinds.iter_mut().filter(|kind| kind.info.base() == Some(&former)) {
+            derived.info.base = Some(new.clone());
+        }
+        self.by_name.remove(&former);
+        self.by_name.insert(new, index);
+    }
+}
+
+/// What a type is called once it has yielded its name.
+fn yielded(name: &str) -> String {
+    format!("Scurry{name}")
 }
 
 /// The keys of a nut in a file that belong to no type.
