@@ -19,7 +19,7 @@ pub struct Window {
     pub high_dpi: bool,
 }
 
-/// A new value for one field of the [`Window`].
+/// A new value for one field of the [`Window`], or a request to the desktop around it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WindowChange {
@@ -33,6 +33,10 @@ pub enum WindowChange {
     VSync(bool),
     /// For [`Window::high_dpi`].
     HighDpi(bool),
+    /// Puts a text on the system's clipboard.
+    Clipboard(String),
+    /// The pixel below a text field's caret, which turns the input method on. `None` turns it off.
+    Caret(Option<UVec2>),
 }
 
 impl Window {
@@ -47,6 +51,7 @@ impl Window {
             WindowChange::Fullscreen(on) => self.fullscreen = on,
             WindowChange::VSync(on) => self.vsync = on,
             WindowChange::HighDpi(on) => self.high_dpi = on,
+            WindowChange::Clipboard(_) | WindowChange::Caret(_) => {}
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Translates the engine's input events to egui's. A gamepad becomes the arrow keys and Enter.
 
 use egui::{
-    Event, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2,
+    Event, ImeEvent, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase,
+    Vec2,
 };
 use scurry::{Input, InputEvent, Key, PadAxis, PadButton};
 
@@ -26,8 +27,12 @@ const MODIFIERS: [Key; 8] = {
 
 #[derive(Clone, Default)]
 pub(crate) struct Translator {
-    /// The text last cut or copied within the game.
+    /// The text last cut or copied within the game, for where the system's clipboard gives none.
     pub clipboard: String,
+    /// What the system's clipboard has given for the next paste.
+    pasted: String,
+    /// The text that an input method is composing.
+    composed: String,
     /// The pointer position last sent to egui.
     pub pointer: Option<Pos2>,
     last_seen: Pos2,
@@ -64,6 +69,18 @@ pub(crate) fn is_navigation(event: InputEvent) -> bool {
     }
 }
 
+/// Whether an event of egui's presses or types anything.
+pub(crate) fn is_press(event: &Event) -> bool {
+    use Event::{Key, MouseWheel, PointerButton, Text};
+    matches!(
+        event,
+        Key { pressed: true, .. }
+            | PointerButton { pressed: true, .. }
+            | Text(_)
+            | MouseWheel { .. }
+    )
+}
+
 fn is_activation(key: Key) -> bool {
     matches!(key, Key::Enter | Key::NumpadEnter | Key::Space)
 }
@@ -92,6 +109,8 @@ impl Translator {
                 InputEvent::Text(letter) if !modifiers.command || modifiers.alt => {
                     events.push(Event::Text(letter.into()))
                 }
+                InputEvent::Clipboard(letter) => self.pasted.push(letter),
+                InputEvent::Compose(letter) => self.compose(letter, events),
                 InputEvent::Wheel(lines) => events.push(self.wheel(Vec2::Y * lines)),
                 InputEvent::SideWheel(lines) => events.push(self.wheel(Vec2::X * lines)),
                 InputEvent::FocusGained => events.push(Event::WindowFocused(true)),
@@ -135,6 +154,21 @@ impl Translator {
         }
     }
 
+    fn compose(&mut self, letter: Option<char>, events: &mut Vec<Event>) {
+        let was_empty = self.composed.is_empty();
+        match letter {
+            Some(letter) => self.composed.push(letter),
+            None => self.composed.clear(),
+        }
+        // Some input methods empty an empty text with each key, which would end a selection.
+        if !(was_empty && self.composed.is_empty()) {
+            events.push(Event::Ime(ImeEvent::Preedit {
+                text: self.composed.clone(),
+                active_range_chars: None,
+            }));
+        }
+    }
+
     fn point_at(&mut self, pointer: Option<Pos2>, events: &mut Vec<Event>) {
         self.last_seen = pointer.unwrap_or(self.last_seen);
         if std::mem::replace(&mut self.pointer, pointer) != pointer {
@@ -165,7 +199,10 @@ impl Translator {
                     _ if !(pressed && modifiers.command) => None,
                     Key::C => Some(Event::Copy),
                     Key::X => Some(Event::Cut),
-                    Key::V => Some(Event::Paste(self.clipboard.clone())),
+                    Key::V if self.pasted.is_empty() => Some(Event::Paste(self.clipboard.clone())),
+                    Key::V => {
+                        Some(Event::Paste(std::mem::take(&mut self.pasted).replace("\r\n", "\n")))
+                    }
                     _ => None,
                 });
                 return events.extend(egui_key(key).map(|key| key_event(key, pressed, modifiers)));
@@ -205,8 +242,16 @@ impl Translator {
     }
 }
 
+/// A pad's key, which unlike a keyboard's has no `physical_key`.
 fn tap(key: egui::Key, events: &mut Vec<Event>) {
-    events.extend([true, false].map(|pressed| key_event(key, pressed, Modifiers::NONE)));
+    let event = |pressed| Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    events.extend([true, false].map(event));
 }
 
 /// `repeat` is always false, because egui detects repeats itself.

@@ -32,16 +32,21 @@
 //! }
 //! ```
 //!
-//! A .nut file can also declare a [`PanelNut`] of widgets, whose buttons send [`Pressed`].
+//! A .nut file can also declare a [`PanelNut`] of widgets, whose buttons send [`Pressed`], and
+//! whose controls send [`Changed`].
 //!
 //! egui sees only the engine's input events and frame times. So clicks replay, `--input` scripts
 //! them, and a headless game behaves like one in a window.
 
 #![warn(unnameable_types)]
 
+mod bounds;
+mod calls;
 mod checkpoint;
+mod drawing;
 mod events;
 mod font;
+mod gestures;
 mod jumps;
 mod layout;
 mod painter;
@@ -50,22 +55,36 @@ mod plugin;
 mod queue;
 mod screen;
 mod sealed;
+mod selection;
 mod stats;
+mod text;
+mod theme;
+mod ties;
+mod translations;
+mod typing;
 mod ui;
 mod widgets;
 
+pub use bounds::widget_rects;
+pub use calls::{GuiAnswer, GuiCall, GuiCalls};
 pub use egui;
 pub use font::Font;
 pub use plugin::{Gui, GuiPlugin, GuiSettings};
 pub use screen::{ContextGui, WorldGui};
 pub use stats::{Stats, StatsSettings};
+pub use theme::Theme;
+pub use translations::{Translations, translate};
 pub use ui::{Anchor, GameUi};
-pub use widgets::{Align, BarNut, ButtonNut, Direction, ImageNut, LabelNut, PanelNut, Pressed};
+pub use widgets::{
+    Align, BarNut, BindingNut, ButtonNut, Changed, CheckboxNut, ChoiceNut, Direction, GridNut,
+    ImageNut, LabelNut, PanelNut, Pressed, ScrollNut, SliderNut, TextFieldNut, WorldPanelNut,
+};
 
 /// The imports for a file that draws a GUI.
 pub mod prelude {
     pub use crate::{
-        Anchor, BarNut, ButtonNut, ContextGui, GameUi, GuiPlugin, ImageNut, LabelNut, PanelNut,
-        Pressed, WorldGui, egui,
+        Anchor, BarNut, BindingNut, ButtonNut, Changed, CheckboxNut, ChoiceNut, ContextGui, GameUi,
+        GridNut, GuiPlugin, ImageNut, LabelNut, PanelNut, Pressed, ScrollNut, SliderNut,
+        TextFieldNut, WorldGui, WorldPanelNut, egui,
     };
 }

@@ -1,5 +1,6 @@
 //! Converts egui's output to the engine's overlays.
 
+use crate::font::{Fonts, SeenGlyphs};
 use egui::epaint::{ClippedPrimitive, ClippedShape, ImageDelta, Mesh, Primitive, Vertex};
 use egui::{
     FullOutput, Id, ImageData, RawInput, Rect, TextureId, TextureOptions, TextureWrapMode,
@@ -8,7 +9,7 @@ use egui::{
 use scurry::glam;
 use scurry::{
     Canvas, CanvasError, Error, Handle, Overlay, OverlayVertex, Texture, TextureFilter,
-    TextureWrap, World,
+    TextureWrap, WindowChange, World,
 };
 use std::collections::BTreeMap;
 
@@ -22,6 +23,9 @@ pub(crate) struct Painter {
     vertices: Vec<OverlayVertex>,
     /// egui's clock: the sum of all frame times.
     pub seconds: f64,
+    /// Where the window has been told that the caret is.
+    caret: Option<glam::UVec2>,
+    pub seen_glyphs: SeenGlyphs,
 }
 
 /// The engine's textures that this frame draws, by the number of their [`TextureId::User`].
@@ -49,15 +53,20 @@ impl Default for Painter {
             // By default a text field keeps the focus until a click, even during a drag elsewhere.
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
         });
-        Self { egui, canvases: BTreeMap::new(), vertices: Vec::new(), seconds: 0.0 }
+        egui.set_fonts(Fonts::default().definitions(true));
+        Self::around(egui, 0.0)
     }
 }
 
 impl Painter {
     /// The same context and clock, without the textures.
     pub fn share(&self) -> Self {
-        let (egui, seconds) = (self.egui.clone(), self.seconds);
-        Self { egui, canvases: BTreeMap::new(), vertices: Vec::new(), seconds }
+        Self::around(self.egui.clone(), self.seconds)
+    }
+
+    fn around(egui: egui::Context, seconds: f64) -> Self {
+        let (canvases, vertices, seen_glyphs) = Default::default();
+        Self { egui, canvases, vertices, seconds, caret: None, seen_glyphs }
     }
 
     /// Advances the clock by a frame, and returns the window's state with no events yet.
@@ -96,6 +105,20 @@ impl Painter {
         let UserTextures(textures) =
             self.egui.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
         if !world.is_resimulating() {
+            // A host shows any of the project's texts, in its own font.
+            if world.host().is_none()
+                && let Some(warning) = self.seen_glyphs.check(&self.egui, &output.shapes)
+            {
+                world.report(warning);
+            }
+            let corner = output
+                .platform_output
+                .ime
+                .map(|it| it.cursor_rect.left_bottom() * output.pixels_per_point);
+            let caret = corner.map(|it| glam::vec2(it.x, it.y).as_uvec2());
+            if std::mem::replace(&mut self.caret, caret) != caret {
+                world.change_window(WindowChange::Caret(caret));
+            }
             self.draw(output.shapes, output.pixels_per_point, &textures, world);
         }
         self.free_canvases(&mut output.textures_delta);

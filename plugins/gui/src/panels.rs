@@ -1,25 +1,75 @@
-//! Draws the tree's panels, and handles their buttons.
+//! Shows the tree's panels: lays each out, takes the player's input, and draws it.
 
-use crate::layout::{Item, Layout, Widget};
-use crate::widgets::{ButtonNut, PanelNut, Pressed};
-use egui::{
-    Color32, Event, Id, InputState, Key, Painter, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2,
-};
+use crate::drawing::{self, Highlight, color, scroll_bar};
+use crate::gestures::{self, Gesture};
+use crate::layout::{Control, ControlKind, Item, Layout, Widget};
+use crate::plugin::theme;
+use crate::selection::Selection;
+use crate::theme::Theme;
+use crate::typing;
+use crate::widgets::{BindingNut, PanelNut, TextFieldNut, WorldPanelNut};
+use egui::{Id, Order, Pos2, Rect, Sense, Ui};
 use scurry::glam::Vec3;
-use scurry::{NutId, NutRef, World};
-use std::sync::Arc;
-
-/// The radius of corners, in points.
-const ROUNDING: f32 = 6.0;
+use scurry::{Binding, Key, NutId, NutRef, World, WorldNut};
+use std::cmp::Reverse;
+use std::mem::replace;
 
 #[derive(Clone, Default)]
 pub(crate) struct Panels {
-    /// The visible top-level panels, each with its layer, from the bottom up.
-    roots: Vec<(i32, NutId)>,
+    /// The visible top-level panels, from the bottom up.
+    roots: Vec<Root>,
     /// The rectangles that captured the pointer in the last frame.
     covered: Vec<Rect>,
     /// The menu that had the keyboard in the last frame.
     menu: Option<NutId>,
+    /// The text field that had the caret in the last frame.
+    editing: Option<NutId>,
+    /// Whether a text field had the caret as the last frame ended, or had just been given it.
+    pub is_typing: bool,
+    /// The button that waited for a binding as the last frame ended.
+    pub waiting: Option<NutId>,
+}
+
+#[derive(Clone, Copy)]
+struct Root {
+    nut: NutId,
+    /// Within a layer, those in the world come first, the furthest at the bottom.
+    order: (i32, Reverse<Option<u32>>),
+    /// For a panel in the world: the pixel of its point.
+    pixel: Option<scurry::glam::Vec2>,
+}
+
+/// What all panels share in one frame.
+struct Frame<'a> {
+    ui: &'a mut Ui,
+    /// Each widget's id is this with its nut.
+    game: Id,
+    theme: &'a Theme,
+    /// The text field that had the caret in the frame before.
+    was_editing: Option<NutId>,
+}
+
+impl Root {
+    fn of(nut: NutRef<'_>, world: &World) -> Option<Self> {
+        let panel = world.fields(nut.id()).filter(|it: &&PanelNut| it.visible)?;
+        (!nut.parent()?.is::<PanelNut>()).then_some(())?;
+        let Some(WorldPanelNut { target, world_offset, range }) = world.fields(nut.id()) else {
+            return Some(Self { nut: nut.id(), order: (panel.layer, Reverse(None)), pixel: None });
+        };
+        let above =
+            || std::iter::successors(nut.parent(), |it| it.parent()).find(|it| it.is::<WorldNut>());
+        let followed = if *target == NutId::NONE { above()? } else { world.nut(*target)? };
+        let point = followed.drawn_position() + *world_offset;
+        let distance = world.active_camera()?.drawn_position().distance(point);
+        let pixel = world.pixel_of(point).filter(|pixel| pixel.abs().max_element() < 1e5)?;
+        // The bits of a distance sort as it does.
+        let order = (panel.layer, Reverse(Some(distance.to_bits())));
+        (!followed.is_hidden() && (*range <= 0.0 || distance <= *range)).then_some(Self {
+            nut: nut.id(),
+            order,
+            pixel: Some(pixel),
+        })
+    }
 }
 
 impl Panels {
@@ -36,173 +86,178 @@ impl Panels {
         self.menu = self.find_roots(world);
     }
 
+    /// Forgets the text field that egui knows, since a loaded game's have other ids there.
+    pub fn forget_caret(&mut self) {
+        self.editing = None;
+    }
+
     /// Lists the panels to draw, and returns the topmost menu among them.
     fn find_roots(&mut self, world: &World) -> Option<NutId> {
-        let root = |nut: NutRef<'_>| {
-            let panel: &PanelNut = world.fields(nut.id())?;
-            (panel.visible && !nut.parent()?.is::<PanelNut>()).then_some((panel.layer, nut.id()))
-        };
         self.roots.clear();
-        self.roots.extend(world.all::<PanelNut>().filter_map(root));
-        self.roots.sort_unstable();
+        self.roots.extend(world.all::<PanelNut>().filter_map(|nut| Root::of(nut, world)));
+        self.roots.sort_unstable_by_key(|root| (root.order, root.nut));
         let is_menu = |nut: &NutId| world.fields(*nut).is_some_and(|it: &PanelNut| it.menu);
-        self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu).filter(|_| !world.is_host())
+        self.roots.iter().map(|root| root.nut).rfind(is_menu).filter(|_| !world.is_host())
     }
 
     /// Each widget's id is `game` with its nut.
-    pub fn show(&mut self, ui: &Ui, game: Id, world: &mut World) {
+    pub fn show(&mut self, ui: &mut Ui, game: Id, world: &mut World) {
         let menu = self.find_roots(world);
-        self.covered.clear();
         // A menu must ignore the key press that opened it.
-        let was_up = std::mem::replace(&mut self.menu, menu) == menu;
-        let has_keys = was_up && !ui.ctx().egui_wants_keyboard_input();
+        let was_up = replace(&mut self.menu, menu) == menu;
+        let has_keys = was_up && !self.is_typing && !ui.ctx().egui_wants_keyboard_input();
+        if let Some((button, pressed)) = self.waiting.take().zip(world.raw_input().any_pressed()) {
+            let is_cancel = pressed == Binding::from(Key::Escape);
+            gestures::apply(
+                world,
+                button,
+                &if is_cancel { Gesture::Finish } else { Gesture::Bind(pressed) },
+            );
+        }
+        self.covered.clear();
+        self.is_typing = false;
+        let mut frame = Frame { ui, game, theme: &theme(world), was_editing: self.editing.take() };
         for at in 0..self.roots.len() {
-            let nut = self.roots[at].1;
-            self.show_panel(nut, has_keys && menu == Some(nut), ui, game, world);
+            let root = self.roots[at];
+            self.show_panel(root, has_keys && menu == Some(root.nut), &mut frame, world);
         }
     }
 
-    fn show_panel(&mut self, nut: NutId, has_keys: bool, ui: &Ui, game: Id, world: &mut World) {
-        let (Some(root), Some(panel)) = (world.nut(nut), world.fields::<PanelNut>(nut)) else {
+    fn show_panel(&mut self, root: Root, has_keys: bool, frame: &mut Frame<'_>, world: &mut World) {
+        // A host's panels are a preview. They take no input, and show what their files say.
+        let is_preview = world.is_host();
+        if !is_preview {
+            descendants(world, root.nut).into_iter().for_each(|nut| gestures::refresh(world, nut));
+        }
+        let (Some(nut), Some(panel)) = (world.nut(root.nut), world.fields::<PanelNut>(root.nut))
+        else {
             return;
         };
-        let Layout { items, error, .. } = Layout::of(root, panel, ui, world);
-        let window = ui.available_rect_before_wrap();
-        let painter = ui.painter_at(window);
-        // In a host's world, such as the editor's, panels are a preview and take no clicks.
-        let sense = if world.is_host() { Sense::hover() } else { Sense::CLICK };
-        let mut cover = |nut, rect| {
-            self.covered.push(rect);
-            ui.interact(rect.intersect(window), game.with(nut), sense)
-        };
-        let is_button = |it: &&Item<'_>| {
-            matches!(it.widget, Widget::Button(ButtonNut { enabled: true, .. }, _))
-        };
-        let buttons: Vec<&Item<'_>> = items.iter().filter(is_button).collect();
+        let foot =
+            root.pixel.map(|pixel| Pos2::from(pixel.to_array()) / frame.ui.pixels_per_point());
+        let Layout { items, errors } = Layout::of(nut, panel, foot, frame.ui, world);
+        let mut selection = Selection::new(&items, panel.selected);
+        let window = frame.ui.available_rect_before_wrap();
         if panel.backdrop > 0.0 {
-            painter.rect_filled(window, 0.0, color(Vec3::ZERO, panel.backdrop));
-            cover(nut, window);
-        } else if items.iter().any(|it| matches!(it.widget, Widget::Button(..))) {
-            cover(nut, items[0].rect);
+            frame.ui.painter_at(window).rect_filled(window, 0.0, color(Vec3::ZERO, panel.backdrop));
         }
-        let responses: Vec<Response> = buttons.iter().map(|it| cover(it.nut, it.rect)).collect();
+        let has_input = |it: &Item<'_>| {
+            matches!(it.widget, Widget::Button(..) | Widget::Control(_) | Widget::Panel(_, Some(_)))
+        };
+        let cover = if panel.backdrop > 0.0 {
+            Some(window)
+        } else {
+            items.iter().any(has_input).then(|| items[0].rect)
+        };
+        let mut highlights = vec![Highlight::default(); items.len()];
+        self.covered.extend(cover);
+        if let Some(cover) = cover.filter(|_| !is_preview) {
+            frame.ui.interact(
+                cover.intersect(window),
+                frame.game.with((root.nut, "cover")),
+                Sense::CLICK,
+            );
+            take_pointer(&items, &mut selection, &mut highlights, frame);
+        }
+        if has_keys {
+            frame.ui.input(|input| selection.press_keys(input));
+        }
+        let Selection { workable, selected, mut gestures, .. } = selection;
+        if let Some(&at) = workable.get(selected).filter(|_| panel.menu) {
+            highlights[at].is_selected = true;
+        }
+        for (item, highlight) in items.iter().zip(highlights) {
+            drawing::draw(item, highlight, frame.theme, frame.ui);
+        }
+        for item in workable.iter().map(|&at| &items[at]).filter(|_| !is_preview) {
+            gestures.extend(self.edit_text(item, frame).into_iter().map(|it| (item.nut, it)));
+        }
+        let workable =
+            Vec::from_iter(workable.into_iter().map(|at| items[at].nut).filter(|_| !is_preview));
 
-        let mut selected = panel.selected.min(buttons.len().saturating_sub(1));
-        let mut pressed = Vec::new();
-        let has_moved = |event: &Event| matches!(event, Event::PointerMoved(_));
-        let is_pointing = ui.input(|input| input.events.iter().any(has_moved));
-        for (at, response) in responses.iter().enumerate() {
-            if response.clicked() || (is_pointing && response.hovered()) {
-                selected = at;
-            }
-            pressed.extend(response.clicked().then_some(buttons[at].nut));
-        }
-        if has_keys && !buttons.is_empty() {
-            ui.input(|input| handle_keys(input, &buttons, &mut selected, &mut pressed));
-        }
-
-        for item in &items {
-            let place = buttons.iter().position(|it| it.nut == item.nut);
-            let is_selected = panel.menu && place == Some(selected);
-            draw(item, place.map(|at| &responses[at]), is_selected, &painter);
-        }
-        if let Some(panel) = world.fields_mut(nut).filter(|it: &&mut PanelNut| it.menu) {
+        if let Some(panel) = world.fields_mut(root.nut).filter(|it: &&mut PanelNut| it.menu) {
             panel.selected = selected;
         }
-        error.into_iter().for_each(|error| world.report(error));
-        pressed.into_iter().for_each(|button| send_pressed(button, world));
+        errors.into_iter().for_each(|(nut, error)| world.report_of(nut, error));
+        gestures.iter().for_each(|(nut, gesture)| gestures::apply(world, *nut, gesture));
+        for nut in workable {
+            self.is_typing |= world.fields(nut).is_some_and(|it: &TextFieldNut| it.editing);
+            self.waiting = self
+                .waiting
+                .or(world.fields(nut).is_some_and(|it: &BindingNut| it.waiting).then_some(nut));
+        }
+    }
+
+    /// Only one field has the caret: that which has just been given it, if any.
+    fn edit_text(&mut self, item: &Item<'_>, frame: &mut Frame<'_>) -> Vec<Gesture> {
+        let Widget::Control(control @ Control { kind: ControlKind::TextField(field), .. }) =
+            &item.widget
+        else {
+            return Vec::new();
+        };
+        let is_new = frame.was_editing != Some(item.nut);
+        if !field.editing {
+            return Vec::new();
+        } else if !is_new && self.editing.is_some() {
+            return vec![Gesture::Finish];
+        }
+        self.editing = Some(item.nut);
+        typing::edit(
+            item,
+            control,
+            field,
+            frame.game.with((item.nut, "text")),
+            is_new,
+            frame.theme,
+            frame.ui,
+        )
     }
 }
 
-fn handle_keys(
-    input: &InputState,
-    buttons: &[&Item<'_>],
-    at: &mut usize,
-    pressed: &mut Vec<NutId>,
+fn take_pointer(
+    items: &[Item<'_>],
+    selection: &mut Selection<'_, '_>,
+    highlights: &mut [Highlight],
+    frame: &Frame<'_>,
 ) {
-    let count = buttons.len();
-    for event in &input.events {
-        let Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
-        match key {
-            Key::Enter | Key::Space => pressed.push(buttons[*at].nut),
-            Key::Tab => *at = (*at + if modifiers.shift { count - 1 } else { 1 }) % count,
-            Key::ArrowUp => *at = neighbour(buttons, *at, Vec2::UP),
-            Key::ArrowDown => *at = neighbour(buttons, *at, Vec2::DOWN),
-            Key::ArrowLeft => *at = neighbour(buttons, *at, Vec2::LEFT),
-            Key::ArrowRight => *at = neighbour(buttons, *at, Vec2::RIGHT),
-            _ => {}
-        }
+    let Frame { ui, game, .. } = frame;
+    for place in 0..selection.workable.len() {
+        let at = selection.workable[place];
+        let is_slider = matches!(
+            items[at].widget,
+            Widget::Control(Control { kind: ControlKind::Slider(_), .. })
+        );
+        let sense = if is_slider { Sense::CLICK | Sense::DRAG } else { Sense::CLICK };
+        let response =
+            ui.interact(items[at].rect.intersect(items[at].clip), game.with(items[at].nut), sense);
+        (highlights[at].is_hovered, highlights[at].is_held) =
+            (response.hovered(), response.is_pointer_button_down_on());
+        selection.point(place, &response);
+    }
+    for item in items {
+        let Widget::Panel(_, Some(scrolling)) = item.widget else { continue };
+        let [strip, _] = scroll_bar(item.rect, scrolling);
+        let bar =
+            ui.interact(strip.intersect(item.clip), game.with((item.nut, "bar")), Sense::DRAG);
+        bar.interact_pointer_pos()
+            .into_iter()
+            .for_each(|pointer| selection.drag_bar(item, scrolling, pointer));
+    }
+    let is_open =
+        |point: &Pos2| ui.ctx().layer_id_at(*point).is_none_or(|it| it.order == Order::Background);
+    if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(is_open) {
+        ui.input(|input| selection.turn_wheel(input, pointer));
     }
 }
 
-/// The nearest button wholly in a direction, or else, wrapping around, the farthest opposite one.
-fn neighbour(buttons: &[&Item<'_>], from: usize, direction: Vec2) -> usize {
-    let here = buttons[from].rect;
-    let rank = |(at, item): (usize, &&Item<'_>)| {
-        let offset = item.rect.center() - here.center();
-        let (ahead, sideways) = (offset.dot(direction), offset.dot(direction.rot90()).abs());
-        let clear = (item.rect.size() + here.size()).dot(direction).abs() / 2.0 - 0.5;
-        (ahead.abs() >= clear).then_some((ahead < 0.0, ahead + sideways / 4.0, at))
-    };
-    let ranks = buttons.iter().enumerate().filter_map(rank);
-    ranks.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map_or(from, |(.., at)| at)
-}
-
-fn send_pressed(button: NutId, world: &mut World) {
-    let Some(nut) = world.nut(button) else { return };
-    let message = Pressed { button, name: nut.name().into() };
-    let mut next = Some(button);
-    while let Some(nut) = next {
-        next = world.nut(nut).and_then(NutRef::parent).map(NutRef::id);
-        world.edit(nut).send(message.clone());
+/// The nuts at any depth below a panel, as far as visible panels hold them.
+fn descendants(world: &World, panel: NutId) -> Vec<NutId> {
+    let (mut all, mut next) = (vec![panel], 0);
+    while let Some(&nut) = all.get(next) {
+        let shown =
+            world.nut(nut).filter(|_| world.fields(nut).is_some_and(|it: &PanelNut| it.visible));
+        all.extend(shown.into_iter().flat_map(NutRef::children).map(NutRef::id));
+        next += 1;
     }
-}
-
-/// Draws a widget. Only an enabled button has a `response`.
-fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter: &Painter) {
-    let rect = item.rect;
-    let fill = |rect, color: Color32| {
-        if color.a() > 0 {
-            painter.rect_filled(rect, ROUNDING, color);
-        }
-    };
-    match &item.widget {
-        Widget::Panel(panel) => fill(rect, color(panel.color, panel.opacity)),
-        Widget::Label(label, text) => {
-            // A shadow keeps the text legible over any scene.
-            let shadow = color(Vec3::ZERO, 0.7 * label.opacity);
-            painter.galley(rect.min + Vec2::splat(1.0), Arc::clone(text), shadow);
-            painter.galley(rect.min, Arc::clone(text), color(label.color, label.opacity));
-        }
-        Widget::Image(image, texture) => {
-            let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-            painter.image(*texture, rect, whole, color(image.color, image.opacity));
-        }
-        Widget::Button(button, text) => {
-            let (glow, opacity) = match response {
-                Some(response) if response.is_pointer_button_down_on() => (0.3, 1.0),
-                Some(response) if response.hovered() || is_selected => (0.15, 1.0),
-                Some(_) => (0.0, 1.0),
-                None => (0.0, 0.4),
-            };
-            fill(rect, color(button.color.lerp(Vec3::ONE, glow), opacity));
-            if is_selected {
-                painter.rect_stroke(rect, ROUNDING, (2.0, Color32::WHITE), StrokeKind::Inside);
-            }
-            let corner = rect.center() - text.size() / 2.0;
-            painter.galley(corner, Arc::clone(text), color(Vec3::ONE, opacity));
-        }
-        Widget::Bar(bar) => {
-            fill(rect, color(Vec3::ZERO, 0.55));
-            let share = (bar.value / bar.max).clamp(0.0, 1.0);
-            if share > 0.0 {
-                fill(rect.with_max_x(rect.min.x + rect.width() * share), color(bar.color, 1.0));
-            }
-        }
-    }
-}
-
-fn color(rgb: Vec3, opacity: f32) -> Color32 {
-    let [r, g, b, a] = rgb.extend(opacity).to_array().map(|it| (it * 255.0).round() as u8);
-    Color32::from_rgba_unmultiplied(r, g, b, a)
+    all
 }

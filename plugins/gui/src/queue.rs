@@ -28,6 +28,7 @@ impl EventQueue {
         self.0.iter().position(|event| match event {
             Event::Key { pressed: true, .. }
             | Event::Text(_)
+            | Event::Ime(_)
             | Event::Copy
             | Event::Cut
             | Event::Paste(_) => {

@@ -6,20 +6,22 @@
 //! "gui"         panels draw, the pass ends, and its triangles go to the picture
 //! ```
 
+use crate::calls::{self, GuiCalls};
 use crate::checkpoint::EguiCheckpoint;
-use crate::events::{FrameInfo, Translator, is_navigation};
-use crate::font::Font;
+use crate::events::{FrameInfo, Translator, is_navigation, is_press};
+use crate::font::Fonts;
 use crate::painter::Painter;
 use crate::panels::Panels;
-use crate::plugin::{pixels_per_point, settings};
+use crate::plugin::{fonts, pixels_per_point};
 use crate::queue::EventQueue;
-use crate::ui;
 use crate::widgets::PanelNut;
+use crate::{ties, ui};
 use egui::{Id, Order, OutputCommand, RawInput, Rect, Ui};
-use scurry::{Capture, Context, Error, Extension, Handle, InputEvent, Nut, NutId, Scope, World};
+use scurry::{
+    Capture, Context, Error, Extension, InputEvent, Nut, NutId, Scope, WindowChange, World,
+};
 use std::mem::{replace, take};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
 
 #[derive(Default)]
 pub(crate) struct Screen {
@@ -28,8 +30,12 @@ pub(crate) struct Screen {
     queue: EventQueue,
     panels: Panels,
     pass: Pass,
-    /// The font that is installed in egui.
-    font: Option<Arc<Font>>,
+    /// The game's fonts that are installed in egui.
+    fonts: Fonts,
+    /// Whether the GUI is a host's, whose own text keeps the built-in font.
+    has_host: bool,
+    /// Whether the run's first frame has begun.
+    has_begun: bool,
     /// The area outside egui's docked panels in the last frame, if that frame had a pass.
     free: Option<Rect>,
     /// The last frame drew something, so egui needs a pass in this frame to see it disappear.
@@ -107,9 +113,9 @@ impl Extension for Screen {
     const SCOPE: Scope = Scope::Engine;
 
     fn new(_: &(), world: &mut World) -> Self {
-        let screen = Self::default();
+        let screen = Self { has_host: world.host().is_some(), ..Self::default() };
         // egui's animations move widgets, and cannot be copied for a checkpoint.
-        if world.host().is_none() {
+        if !screen.has_host {
             screen.painter.egui.all_styles_mut(|style| style.animation_time = 0.0);
         }
         screen
@@ -123,7 +129,7 @@ impl Extension for Screen {
     fn restore(&mut self, checkpoint: &Self) {
         checkpoint.saved.iter().for_each(|saved| saved.restore(&mut self.painter));
         self.painter.seconds = checkpoint.painter.seconds;
-        self.install_font(checkpoint.font.clone());
+        self.install_fonts(checkpoint.fonts.clone());
         let placeholder = self.painter.share();
         *self = checkpoint.with_painter(replace(&mut self.painter, placeholder));
     }
@@ -136,6 +142,7 @@ impl Screen {
 
     pub fn note_load(&mut self) {
         (self.has_jumped, self.loads) = (true, self.loads + 1);
+        self.panels.forget_caret();
     }
 
     /// A copy of the state between two frames, around another painter.
@@ -146,7 +153,7 @@ impl Screen {
             queue: self.queue.clone(),
             panels: self.panels.clone(),
             pass: Pass::Closed,
-            font: self.font.clone(),
+            fonts: self.fonts.clone(),
             saved: None,
             ..*self
         }
@@ -171,6 +178,9 @@ impl Screen {
     /// Which devices the GUI captures in this frame, going by the last frame's layout.
     fn input_capture(&self, events: &[InputEvent]) -> Capture {
         let Some(free) = self.free else { return Capture::empty() };
+        if self.panels.waiting.is_some() {
+            return Capture::all();
+        }
         let egui = &self.painter.egui;
         let is_covered = |point| {
             !free.contains(point)
@@ -180,7 +190,7 @@ impl Screen {
         let mut capture = Capture::empty();
         let is_pointed_at = self.translator.pointer.is_some_and(is_covered);
         capture.set(Capture::POINTER, is_pointed_at || egui.egui_is_using_pointer());
-        capture.set(Capture::KEYBOARD, egui.text_edit_focused());
+        capture.set(Capture::KEYBOARD, self.panels.is_typing || egui.text_edit_focused());
         // A menu captures only navigation keys, so that the game sees the key that closes it.
         if self.panels.has_menu() || egui.egui_wants_keyboard_input() {
             for event in events.iter().filter(|event| is_navigation(**event)) {
@@ -191,10 +201,10 @@ impl Screen {
         capture
     }
 
-    fn install_font(&mut self, font: Option<Arc<Font>>) {
-        if font.as_ref().map(Arc::as_ptr) != self.font.as_ref().map(Arc::as_ptr) {
-            self.painter.egui.set_fonts(Font::definitions(font.as_deref()));
-            self.font = font;
+    fn install_fonts(&mut self, fonts: Fonts) {
+        if !fonts.is_same(&self.fonts) {
+            self.painter.egui.set_fonts(fonts.definitions(!self.has_host));
+            (self.fonts, self.painter.seen_glyphs) = (fonts, Default::default());
         }
     }
 }
@@ -217,7 +227,10 @@ fn draw_for<R>(
 
 pub(crate) fn begin_frame(world: &mut World) {
     world.with_extension(|screen: &mut Screen, world| {
-        screen.install_font(settings(world).and_then(|it| it.font.as_ref()).map(Handle::get));
+        if !replace(&mut screen.has_begun, true) && !screen.has_host {
+            ties::apply_kept(world);
+        }
+        screen.install_fonts(fonts(world));
         if take(&mut screen.has_jumped) {
             screen.panels.adopt_menu(world);
         }
@@ -229,6 +242,10 @@ pub(crate) fn begin_frame(world: &mut World) {
         };
         let mut input = screen.painter.next_input(world, frame.pixels_per_point);
         screen.translator.translate(world.raw_input(), &frame, &mut input.events);
+        if screen.panels.waiting.is_some() {
+            // The press is for the binding alone.
+            input.events.retain(|event| !is_press(event));
+        }
         screen.queue.exchange(&mut input.events);
         let capture = screen.input_capture(world.raw_input().events());
         world.capture_input(capture);
@@ -243,7 +260,8 @@ pub(crate) fn begin_frame(world: &mut World) {
 
 pub(crate) fn end_frame(world: &mut World) {
     world.with_extension(|screen: &mut Screen, world| {
-        if world.all::<PanelNut>().next().is_some() {
+        if world.all::<PanelNut>().next().is_some() || world.all_with::<GuiCalls>().next().is_some()
+        {
             screen.open();
         }
         (screen.free, screen.was_drawn) = (None, false);
@@ -254,11 +272,13 @@ pub(crate) fn end_frame(world: &mut World) {
         screen.painter.egui.root_ui(|ui| {
             screen.free = Some(ui.available_rect_before_wrap());
             screen.panels.show(ui, game, world);
+            calls::show(ui, game, world);
         });
         let mut output = screen.painter.egui.end_pass();
         for command in output.platform_output.commands.drain(..) {
             if let OutputCommand::CopyText(text) = command {
-                screen.translator.clipboard = text;
+                screen.translator.clipboard.clone_from(&text);
+                world.change_window(WindowChange::Clipboard(text));
             }
         }
         screen.was_drawn = !output.shapes.is_empty();

@@ -17,6 +17,12 @@ pub enum InputEvent {
     Release(Key),
     /// A character was typed, in the player's own layout. It is never a control character.
     Text(char),
+    /// A character of the system's clipboard. Its whole text comes just before the press of a key
+    /// that pastes, and at no other time.
+    Clipboard(char),
+    /// An input method has added a character to the text that the player is composing, or with `None`
+    /// has emptied that. What the player settles on comes as [`Text`](Self::Text).
+    Compose(Option<char>),
     /// The mouse moved by this much, right and down.
     Mouse(Vec2),
     /// The cursor is now at this pixel, from the top left.
@@ -52,6 +58,11 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
+    /// The events by which the text that is being composed becomes this one.
+    pub fn composing(text: &str) -> impl Iterator<Item = Self> {
+        [None].into_iter().chain(text.chars().map(Some)).map(Self::Compose)
+    }
+
     /// Whether the event's values are in range. Invalid events are ignored.
     pub(super) fn is_valid(self) -> bool {
         let is_pad = |pad| pad < Pad::MOST;

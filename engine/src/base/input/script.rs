@@ -19,9 +19,11 @@ struct ScriptEntry {
     focus: Option<bool>,
     connect: Option<u8>,
     cursor: Option<Vec2>,
+    clipboard: Option<String>,
     press: Option<Control>,
     repeat: Option<Key>,
     release: Option<Control>,
+    compose: Option<String>,
     text: Option<String>,
     mouse: Option<Vec2>,
     wheel: Option<f32>,
@@ -83,9 +85,12 @@ impl ScriptEntry {
         }));
         events.extend(self.connect.map(check_pad).transpose()?.map(InputEvent::PadConnected));
         events.extend(self.cursor.map(InputEvent::Cursor));
+        events
+            .extend(self.clipboard.iter().flat_map(|text| text.chars()).map(InputEvent::Clipboard));
         events.extend(self.press.map(|control| button(control, true)).transpose()?);
         events.extend(self.repeat.map(InputEvent::Repeat));
         events.extend(self.release.map(|control| button(control, false)).transpose()?);
+        events.extend(self.compose.as_deref().into_iter().flat_map(InputEvent::composing));
         events.extend(self.text.iter().flat_map(|text| text.chars()).map(InputEvent::Text));
         events.extend(self.mouse.map(InputEvent::Mouse));
         events.extend(self.wheel.map(InputEvent::Wheel));

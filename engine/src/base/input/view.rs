@@ -216,6 +216,7 @@ impl Input {
                 }
             }
             InputEvent::Repeat(_) | InputEvent::CloseRequested => {}
+            InputEvent::Clipboard(_) | InputEvent::Compose(_) => {}
         }
         self.events.push(event);
         self.update_actions();

@@ -112,6 +112,7 @@ fn captured_by(event: InputEvent, view: &Input) -> Capture {
         InputEvent::Wheel(_) | InputEvent::SideWheel(_) => Capture::POINTER,
         InputEvent::Mouse(_) if !is_dragging(view) => Capture::POINTER,
         InputEvent::Press(_) | InputEvent::Repeat(_) | InputEvent::Text(_) => Capture::KEYBOARD,
+        InputEvent::Clipboard(_) | InputEvent::Compose(_) => Capture::KEYBOARD,
         InputEvent::PadPress(..) => Capture::PADS,
         _ => Capture::empty(),
     }

@@ -1,6 +1,8 @@
 //! The window and the input devices: winit and gilrs, a native window module, or none if headless.
 
 #[cfg(feature = "graphics")]
+mod clipboard;
+#[cfg(feature = "graphics")]
 mod keys;
 mod module;
 #[cfg(feature = "gamepad")]

@@ -87,7 +87,7 @@ fn serve(mut window: WindowRef<'_>, request: &mut Request) -> Outcome {
             window.set_size(Size { width: size.x, height: size.y })
         }
         Request::Change(WindowChange::Fullscreen(on)) => window.set_fullscreen((*on).into()),
-        Request::Change(WindowChange::VSync(_) | WindowChange::HighDpi(_)) => Ok(()),
+        Request::Change(_) => Ok(()),
         Request::Restart(renderer, outcome) => {
             *outcome = renderer.restart();
             Ok(())

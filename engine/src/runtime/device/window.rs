@@ -3,6 +3,7 @@
 //! The main thread only serves the window, since every platform wants that done there. The game
 //! runs on another, so it does not freeze while Windows holds the main thread during a drag.
 
+use super::clipboard::Clipboard;
 #[cfg(feature = "gamepad")]
 use super::pads::Pads;
 use super::{Device, keys, run_on_game_thread};
@@ -15,9 +16,9 @@ use scurry_render::{RenderError, Renderer};
 use std::sync::Arc;
 use std::time::Duration;
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
 use winit::event::{
-    DeviceEvent, DeviceId, ElementState, KeyEvent, MouseScrollDelta, StartCause, WindowEvent,
+    DeviceEvent, DeviceId, ElementState, Ime, KeyEvent, MouseScrollDelta, StartCause, WindowEvent,
 };
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
@@ -70,6 +71,9 @@ struct WindowHost {
     focused: bool,
     /// Whether the held modifiers make a key a shortcut, which types no text.
     in_shortcut: bool,
+    clipboard: Clipboard,
+    /// Whether the input method is on.
+    has_caret: bool,
     wants_grab: bool,
     grab: CursorGrabMode,
     /// The latest mouse motion, if X11 is still to report its duplicate.
@@ -105,6 +109,8 @@ pub(super) fn with_window<R: Send>(
         resize_due: false,
         focused: true,
         in_shortcut: false,
+        clipboard: Clipboard::default(),
+        has_caret: false,
         wants_grab: false,
         grab: CursorGrabMode::None,
         duplicate: None,
@@ -215,6 +221,16 @@ impl WindowHost {
             WindowChange::Size(_) | WindowChange::HighDpi(_) => self.resize_due = true,
             // The frame packet carries it.
             WindowChange::VSync(_) => {}
+            WindowChange::Clipboard(text) => self.clipboard.copy(text),
+            WindowChange::Caret(pixel) => {
+                if std::mem::replace(&mut self.has_caret, pixel.is_some()) != pixel.is_some() {
+                    window.set_ime_allowed(pixel.is_some());
+                }
+                if let Some(UVec2 { x, y }) = pixel {
+                    window
+                        .set_ime_cursor_area(PhysicalPosition::new(x, y), PhysicalSize::new(1, 1));
+                }
+            }
         }
         // A size that is requested in fullscreen is applied when fullscreen ends.
         if !self.wanted.fullscreen
@@ -225,20 +241,30 @@ impl WindowHost {
         }
     }
 
-    fn emit_keyboard(&self, event: &KeyEvent, is_synthetic: bool) {
+    fn emit_keyboard(&mut self, event: &KeyEvent, is_synthetic: bool) {
         let key = keys::from_keyboard(event.physical_key);
         // Synthetic events report the keys held on gaining focus. Drop the Tab of Alt+Tab.
         if is_synthetic {
             return self.emit_key(key.filter(|key| key.is_modifier()), event.state);
+        }
+        if self.in_shortcut && key == Some(Key::V) && event.state.is_pressed() {
+            let pasted = self.clipboard.paste();
+            // In one piece with the press, which must be in the same frame.
+            let press = if event.repeat { InputEvent::Repeat } else { InputEvent::Press };
+            return self.shared.lock().events.extend(pasted.into_iter().chain([press(Key::V)]));
         }
         match key {
             Some(key) if event.repeat => self.emit(InputEvent::Repeat(key)),
             _ => self.emit_key(key, event.state),
         }
         if let (Some(text), true) = (&event.text, event.state.is_pressed() && !self.in_shortcut) {
-            let typed = text.chars().filter(|c| !c.is_control());
-            typed.for_each(|c| self.emit(InputEvent::Text(c)));
+            self.emit_text(text);
         }
+    }
+
+    fn emit_text(&self, text: &str) {
+        let typed = text.chars().filter(|c| !c.is_control());
+        self.shared.lock().events.extend(typed.map(InputEvent::Text));
     }
 
     fn emit_wheel(&self, delta: MouseScrollDelta) {
@@ -348,6 +374,10 @@ impl ApplicationHandler<Request> for WindowHost {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 self.emit_keyboard(&event, is_synthetic)
             }
+            WindowEvent::Ime(Ime::Preedit(text, _)) => {
+                self.shared.lock().events.extend(InputEvent::composing(&text))
+            }
+            WindowEvent::Ime(Ime::Commit(text)) => self.emit_text(&text),
             WindowEvent::ModifiersChanged(now) => {
                 // Control with Alt is how Windows reports AltGr, which types.
                 let held = now.state();

@@ -11,19 +11,20 @@ pub struct Game {
     errors: Arc<Mutex<Vec<String>>>,
 }
 
-/// Notes the buttons below it that were pressed, and the presses that have reached the game.
+/// Notes the buttons and the controls below it that were worked, and the presses that have reached the game.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Witness {
     pub buttons: Vec<String>,
     pub presses: Vec<String>,
+    pub changes: Vec<Value>,
 }
 
 impl Nut for Witness {
     type Base = PlainNut;
 
     fn describe(ty: &mut Describe<Self>) {
-        ty.receives::<Pressed>();
+        ty.receives::<Pressed>().receives::<Changed>();
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -38,6 +39,12 @@ impl Nut for Witness {
 impl Receive<Pressed> for Witness {
     fn receive(&mut self, _: &mut Context, pressed: &Pressed) {
         self.buttons.push(pressed.name.clone());
+    }
+}
+
+impl Receive<Changed> for Witness {
+    fn receive(&mut self, _: &mut Context, changed: &Changed) {
+        self.changes.push(changed.value.clone());
     }
 }
 
@@ -127,11 +134,16 @@ impl Game {
         self.take(|witness| &mut witness.presses)
     }
 
+    /// The values that controls have been given since the last call.
+    pub fn changes(&mut self) -> Vec<Value> {
+        self.take(|witness| &mut witness.changes)
+    }
+
     pub fn errors(&self) -> Vec<String> {
         std::mem::take(&mut self.errors.lock().unwrap())
     }
 
-    fn take(&mut self, list: fn(&mut Witness) -> &mut Vec<String>) -> Vec<String> {
+    fn take<T: Send>(&mut self, list: fn(&mut Witness) -> &mut Vec<T>) -> Vec<T> {
         let scene = self.id(".");
         self.engine.edit(|world| std::mem::take(list(world.fields_mut(scene).unwrap())))
     }

@@ -69,3 +69,38 @@ fn the_stats_come_and_go() {
         assert_eq!(ink(&game.engine.screenshot().unwrap(), [60, 0, 320, 240]) > 200, is_shown);
     }
 }
+
+#[test]
+fn a_theme_colours_what_has_no_colour_of_its_own_and_its_pictures_keep_their_corners() {
+    // Eight pixels square: a red border of two around green, with black corners.
+    let is_border = |at: usize| !(2..6).contains(&at);
+    let pixel = |at: usize| match [at % 8, at / 8].map(is_border) {
+        [true, true] => [0, 0, 0],
+        [false, false] => [0, 255, 0],
+        _ => [255, 0, 0],
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 8, 0, 24, 32];
+    let pixels = (0..64).flat_map(|at| pixel(at).into_iter().rev());
+    let [picture, file] = ["frame.tga", "wood.theme"].map(|name| folder.path().join(name));
+    std::fs::write(&picture, Vec::from_iter(header.into_iter().chain(pixels))).unwrap();
+    let themed = |border: u32| {
+        let theme = json!({"button": {"image": picture, "border": border}, "bar": {"color": [1, 0, 1]}, "rounding": 0});
+        std::fs::write(&file, theme.to_string()).unwrap();
+        blue_app().option("Gui.theme", file.to_str().unwrap())
+    };
+    let bar = |properties| nut("BarNut", "Bar", properties, json!([]));
+    let children = json!([button(" "), bar(json!({})), bar(json!({"color": [1, 1, 0]}))]);
+    let mut game =
+        Game::new(themed(2), json!([nut("PanelNut", "Hud", json!({"align": "start"}), children)]));
+    let picture = game.engine.screenshot().unwrap();
+    assert_color(&picture, [0, 0], [0, 0, 0]);
+    assert_color(&picture, [100, 0], [255, 0, 0]);
+    assert_color(&picture, [199, 20], [255, 0, 0]);
+    assert_color(&picture, [40, 10], [0, 255, 0]);
+    assert_color(&picture, [1, 49], [255, 0, 255]);
+    assert_color(&picture, [100, 80], [255, 255, 0]);
+
+    let error = themed(5).build().unwrap_err().to_string();
+    assert!(error.contains("wood.theme") && error.contains("does not fit"), "{error}");
+}

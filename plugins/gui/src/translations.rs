@@ -1,0 +1,40 @@
+//! [`Translations`]: a table of the game's words in each language.
+
+use crate::plugin::Gui;
+use scurry::{AssetError, Resource, Snapshot, Source};
+use serde::Deserialize;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+const VERSION: u32 = 1;
+
+/// For each text as a scene or a script writes it, its words by language.
+#[derive(Debug, Deserialize)]
+pub struct Translations {
+    texts: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+impl Resource for Translations {
+    const NAME: &str = "Translations";
+
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        source.versioned_json(VERSION)
+    }
+}
+
+/// A text in the language of the setting `Gui.language`. For `pt-BR` that is the entry `pt-BR`, or
+/// else `pt`, or else the text itself.
+pub fn translate<'a>(world: &Snapshot, text: &'a str) -> Cow<'a, str> {
+    let translated = || {
+        let settings = world.settings::<Gui>()?;
+        let (table, language) = (settings.translations.as_ref()?.get(), &*settings.language);
+        let entries = table.texts.get(text)?;
+        // People write pt-BR, pt_BR and pt-br.
+        let plain = |tag: &str| tag.replace('_', "-").to_lowercase();
+        let entry = |wanted: &str| entries.iter().find(|(tag, _)| plain(tag) == plain(wanted));
+        entry(language)
+            .or_else(|| entry(language.split(['-', '_']).next()?))
+            .map(|(_, words)| words.clone())
+    };
+    translated().map_or(Cow::Borrowed(text), Cow::Owned)
+}
