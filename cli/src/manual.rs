@@ -20,6 +20,7 @@ pages! {
     errors: "docs/errors.md",
     formats: "docs/formats.md",
     gui: "docs/gui.md",
+    gui_text: "docs/gui-text.md",
     input: "docs/input.md",
     joints: "docs/joints.md",
     lua: "docs/lua.md",

@@ -120,8 +120,9 @@ mod lua {
 
     /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
     /// every call, since Lua finds a missing function only when it is called.
-    const TESTS: [(&str, Test); 11] = [
+    const TESTS: [(&str, Test); 12] = [
         ("Cannon", cannon),
+        ("Cheats", cheats),
         ("Crate", finishing_crate),
         ("Game", game),
         ("Gate", gate),
@@ -206,6 +207,20 @@ mod lua {
         assert_eq!(property(engine.world(), "/Garden/Sample", "opacity"), 0.5);
         (0..20).for_each(|_| engine.step().unwrap());
         assert!(engine.world().find("/Garden/Sample").is_none());
+    }
+
+    fn cheats(project: &Project) {
+        let mut engine = play(project, json!({"type": "Nut"}));
+        for key in [Key::Down, Key::Enter, Key::Down, Key::Right, Key::Up, Key::Up, Key::Enter] {
+            assert!(!engine.is_quitting());
+            [InputEvent::Press(key), InputEvent::Release(key)]
+                .into_iter()
+                .for_each(|it| engine.input(it));
+            (0..3).for_each(|_| engine.step().unwrap());
+        }
+        let [god, speed] =
+            ["god", "speed"].map(|it| property(engine.world(), "/Garden/Sample", it));
+        assert!(engine.is_quitting() && god == true && speed.as_f64() > Some(5.0));
     }
 
     fn guard(project: &Project) {

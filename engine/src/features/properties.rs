@@ -5,15 +5,69 @@ use crate::base::{
     suggestion, to_json,
 };
 use crate::world::{
-    AnyStore, Changes, ComponentKind, Kind, Property, PropertyKind, PropertyStorage, Registry,
-    TypeInfo, World,
+    AnyStore, Changes, ComponentKind, Kind, NutRef, Property, PropertyKind, PropertyStorage,
+    Registry, Snapshot, TypeInfo, World,
 };
 use glam::Vec3;
 use scurry_assets::NutKey;
+use scurry_assets::json::same_name;
 use serde_json::Value;
 use std::sync::Arc;
 
+impl Snapshot {
+    /// A type of component by its name. Those that hold the engine's own state, whose names begin with
+    /// `$`, are not found.
+    pub fn component_named(&self, name: &str) -> Result<&TypeInfo, Error> {
+        self.component_kind(name).map(|kind| &kind.info)
+    }
+
+    fn component_kind(&self, name: &str) -> Result<&ComponentKind, Error> {
+        let open = self.types.components.iter().filter(|it| !it.info.name().starts_with('$'));
+        let unknown = || {
+            Error::new(
+                ErrorKind::UnknownType,
+                &[&name, &suggestion(name, open.clone().map(|it| it.info.name()))],
+            )
+        };
+        open.clone().find(|it| same_name(it.info.name(), name)).ok_or_else(unknown)
+    }
+}
+
+impl NutRef<'_> {
+    /// Whether it has the component of [this name](Snapshot::component_named).
+    pub fn has_component(self, name: &str) -> Result<bool, Error> {
+        Ok((self.world.component_kind(name)?.has)(&self.world.components, self.id.slot))
+    }
+}
+
 impl World {
+    /// Gives a nut the default of the component of [this name](Snapshot::component_named), in place
+    /// of any that it has.
+    pub fn insert_component(&mut self, nut: NutId, name: &str) -> Result<(), Error> {
+        self.put_named_component(nut, name, true)
+    }
+
+    /// Takes the component of [this name](Snapshot::component_named) from a nut, if it has one.
+    pub fn remove_component(&mut self, nut: NutId, name: &str) -> Result<(), Error> {
+        self.put_named_component(nut, name, false)
+    }
+
+    fn put_named_component(
+        &mut self,
+        nut: NutId,
+        name: &str,
+        is_present: bool,
+    ) -> Result<(), Error> {
+        self.require_nut(nut)?;
+        (self.component_kind(name)?.put)(self, nut, is_present);
+        Ok(())
+    }
+
+    fn require_nut(&self, nut: NutId) -> Result<(), Error> {
+        let gone = || Error::new(ErrorKind::NoSuchNut, &[&format_args!("{nut:?}")]);
+        self.tree.exists(nut).then_some(()).ok_or_else(gone)
+    }
+
     /// The value of a property, as a file would give it. A property of a component that is no part
     /// of the nut's type is named with that component: `"Health.points"`. It is `null` if the nut
     /// lacks that component, and so is a float that is not finite. A [`NutId`] is its number.
@@ -173,9 +227,7 @@ impl World {
         nut: NutId,
         name: &str,
     ) -> Result<(&'t TypeInfo, &'t Property), Error> {
-        if !self.tree.exists(nut) {
-            return Err(Error::new(ErrorKind::NoSuchNut, &[&format_args!("{nut:?}")]));
-        }
+        self.require_nut(nut)?;
         let own = &types.kinds[self.tree.place(nut.slot).kind as usize].info;
         let (info, name) = match name.split_once('.') {
             Some((component, field)) if own.property(name).is_none() => {

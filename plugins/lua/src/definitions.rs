@@ -13,10 +13,14 @@ export type Collision = {
 \timpulse: number,
 \ttrigger: boolean,
 }
+export type Ray = { origin: Vec3, direction: Vec3 }
 export type RayHit = { nut: Nut, point: Vec3, normal: Vec3, distance: number }
 export type Filter = { layers: number?, except: Nut?, triggers: boolean? }
 export type Changes = { [string]: boolean }
 export type Pressed = { button: Nut, name: string }
+export type Changed = { widget: Nut, name: string, value: any }
+export type Arrived = { reached: boolean }
+export type LinkEntered = { link: Nut }
 export type ParticlesFinished = { emitter: Nut }
 export type Playing = { name: string, time: number, duration: number, finished: boolean }
 export type AnimationEvent = { name: string, model: Nut, animation: string, layer: string }

@@ -21,7 +21,7 @@
 //!
 //! # Features
 //! - `audio` (default): `cx:play_sound` and music, for a game with the `AudioPlugin`.
-//! - `gui` (default): the method `on_pressed`, for a game with the `GuiPlugin`.
+//! - `gui` (default): `cx.gui`, `on_pressed` and `on_changed`, for a game with the `GuiPlugin`.
 //! - `navigation` (default): `cx:find_path` and agents, for a game with the `NavigationPlugin`.
 
 #![warn(unnameable_types)]
@@ -145,6 +145,8 @@ impl Plugin for LuaPlugin {
             Codec::of_engine::<scurry_navigation::Arrived>("arrived"),
             Codec::of_engine::<scurry_navigation::LinkEntered>("link_entered"),
         ]);
+        #[cfg(feature = "gui")]
+        plugin.codecs.push(Codec::of_engine::<scurry_gui::Changed>("changed"));
         #[cfg(feature = "gui")]
         let plugin = plugin.message::<scurry_gui::Pressed>("pressed");
         let codecs: Arc<[Codec]> = plugin.codecs.into();

@@ -6,6 +6,8 @@ use crate::call::{Target, edit};
 use scurry::prelude::*;
 
 functions! { OWN, cx = method;
+    /// Draws a thin line in this frame's picture, as an aid to debugging.
+    fn draw_line(from: Vec3, to: Vec3, color: Option<Vec3>) { cx.for_write().draw_line(finite(from)?, finite(to)?, finite(color.unwrap_or(Vec3::ONE))?) }
     /// Hides this nut and all below it, or shows them again.
     fn set_hidden(hidden: bool) { cx.for_write().appearance_mut().hidden = hidden }
     /// Sets the colour that multiplies this nut's meshes, and those below it.

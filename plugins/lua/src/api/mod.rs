@@ -43,7 +43,10 @@ macro_rules! functions {
 
 mod animation;
 mod appearance;
+mod components;
 mod game;
+#[cfg(feature = "gui")]
+mod gui;
 mod input;
 mod later;
 mod maths;
@@ -111,6 +114,7 @@ pub(crate) const LIBRARIES: &[Library] = &[
             nut::CHANGE,
             nut::PURE,
             properties::OF_NUT,
+            components::OF_NUT,
             appearance::OF_NUT,
             animation::OF_NUT,
             later::OF_NUT,
@@ -119,6 +123,8 @@ pub(crate) const LIBRARIES: &[Library] = &[
         ],
     },
     Library { name: "Input", kind: LibraryKind::Field("input"), groups: &[input::INPUT] },
+    #[cfg(feature = "gui")]
+    Library { name: "Gui", kind: LibraryKind::Field("gui"), groups: &[gui::GUI] },
     Library { name: "Time", kind: LibraryKind::Field("time"), groups: &[game::TIME] },
     Library { name: "Random", kind: LibraryKind::Field("random"), groups: &[game::RANDOM] },
     Library {
@@ -127,6 +133,7 @@ pub(crate) const LIBRARIES: &[Library] = &[
         groups: &[
             own::OWN,
             properties::OWN,
+            components::OWN,
             appearance::OWN,
             animation::OWN,
             later::OWN,
@@ -135,6 +142,8 @@ pub(crate) const LIBRARIES: &[Library] = &[
             input::CONTROLS,
             game::GAME,
             saves::SAVES,
+            #[cfg(feature = "gui")]
+            gui::OWN,
             #[cfg(feature = "audio")]
             sound::SOUND,
             #[cfg(feature = "navigation")]

@@ -1,14 +1,14 @@
 //! The Lua API for finding nuts: by path, by kind, by distance, and by physics queries.
 
 use super::maths::finite;
-use super::types::{Fields, FilterTable, HitList, HitTable, Name};
+use super::types::{Fields, FilterTable, HitList, HitTable, Name, RayTable};
 use super::{method, report_typo, to_message};
 use crate::call::Call;
 use crate::json;
 use crate::path::check_paths;
 use crate::value::Value;
 use scurry::prelude::*;
-use scurry::{Filter, RayHit, Snapshot, TypeInfo};
+use scurry::{Filter, Ray, RayHit, Snapshot, TypeInfo};
 
 /// The steps that a physics query counts as.
 const QUERY_STEPS: i64 = 100;
@@ -28,6 +28,15 @@ functions! { QUERIES, cx = method;
     fn find(path: &str) -> Option<NutId> { cx.find(path).map(NutRef::id) }
     /// The camera that the frame is rendered from.
     fn active_camera() -> Option<NutId> { cx.world().active_camera().map(NutRef::id) }
+    /// The ray under the cursor, unless that has left the window or is on the GUI.
+    fn cursor_ray() -> Option<RayTable> { cx.world().cursor_ray().map(ray_table) }
+    /// The ray through a pixel, counted from the window's top left.
+    fn ray_through(pixel: Vec3) -> RayTable { ray_table(cx.world().ray_through(finite(pixel)?.truncate())) }
+    /// The pixel at which the active camera, or this one, sees a point. Nil if the point is behind it.
+    fn pixel_of(point: Vec3, camera: Option<NutId>) -> Option<Vec3> {
+        let (point, camera) = (finite(point)?, camera.map(|camera| cx.view(camera)).transpose()?);
+        camera.map_or_else(|| cx.world().pixel_of(point), |it| cx.world().pixel_in(it, point)).map(|it| it.extend(0.0))
+    }
     /// Every nut of a kind: a type, or the end of a script's path.
     fn all(kind: Name<'_>) -> Vec<NutId> {
         let world = cx.world();
@@ -125,6 +134,10 @@ fn others_near(
     cx.charge(around.len() as i64);
     around.retain(|&nut| nut != me);
     Ok(around)
+}
+
+fn ray_table(Ray { origin, direction, .. }: Ray) -> RayTable {
+    RayTable(Value::record([("origin", origin.into()), ("direction", direction.into())]))
 }
 
 fn hit_table(RayHit { nut, point, normal, distance, .. }: RayHit<'_>) -> HitTable {

@@ -21,6 +21,7 @@ pub(crate) struct Fields(pub Value);
 pub(crate) struct StringList(Value);
 pub(crate) struct FilterTable(pub Value);
 pub(crate) struct HitTable(pub Value);
+pub(crate) struct RayTable(pub Value);
 pub(crate) struct HitList(pub Value);
 pub(crate) struct PlayingTable(pub Value);
 pub(crate) struct SaveInfoList(pub Value);
@@ -80,6 +81,7 @@ typed! {
     "{ [string]: any }": Fields;
     "{ string }": StringList;
     "Filter": FilterTable;
+    "Ray": RayTable;
     "RayHit": HitTable;
     "{ RayHit }": HitList;
     "Playing": PlayingTable;
@@ -149,12 +151,14 @@ push! { it;
     NutId => target(Target::Nut(*it)),
     Value => value(it),
     HitTable => value(&it.0),
+    RayTable => value(&it.0),
     HitList => value(&it.0),
     PlayingTable => value(&it.0),
     SaveInfoList => value(&it.0),
     SaveResultList => value(&it.0),
     Ref => reference(it),
     Vec<NutId> => value(&Value::List(it.iter().copied().map(Value::Nut).collect())),
+    Vec<f64> => value(&Value::List(it.iter().copied().map(Value::Number).collect())),
     Vec<String> => value(&Value::List(it.iter().cloned().map(Value::Text).collect())),
 }
 

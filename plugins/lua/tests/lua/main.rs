@@ -7,14 +7,19 @@ mod api;
 mod busy;
 mod determinism;
 mod faults;
+#[cfg(feature = "gui")]
+mod gui;
 mod harness;
 mod hooks;
 mod limits;
+mod making;
 mod messages;
 mod modules;
 mod names;
 #[cfg(feature = "navigation")]
 mod navigation;
+#[cfg(all(feature = "audio", feature = "gui", feature = "navigation"))]
+mod parity;
 mod physics;
 mod reloading;
 mod rollback;

@@ -24,8 +24,8 @@ fn a_script_finds_paths_works_a_door_and_sends_agents_about() {
         assert(cx:position():distance(to) < 1 and dog:agent_status() == "arrived" and dog:shared("reached"))
         dog:halt() wait(2)
         assert(dog:agent_status() == "idle")"#;
-    let block = |at: [f32; 3], half: [f32; 3]| json!({"type": "PhysicsNut", "static": true, "position": at, "collisionShape": {"type": "box", "boxHalfDimensions": half}});
-    let level = json!({"type": "NavigationNut", "children": [block([0.0, -1.0, 0.0], [9.0, 1.0, 6.0]), block([0.0, 0.0, -2.0], [0.2, 3.0, 5.0])]});
+    let block = |at: [f32; 3], half: [f32; 3]| json!({"type": "PhysicsNut", "name": "Block", "static": true, "position": at, "collisionShape": {"type": "box", "boxHalfDimensions": half}});
+    let level = json!({"type": "NavigationNut", "name": "Level", "children": [block([0.0, -1.0, 0.0], [9.0, 1.0, 6.0]), block([0.0, 0.0, -2.0], [0.2, 3.0, 5.0])]});
     let door = json!({"type": "NavigationAreaNut", "name": "Door", "position": [0, 0, 4.5], "size": [0.2, 2, 4]});
     let dog = scripted("Dog", "dog.lua", json!({"position": [-8, 0, 0]}));
     let draft = draft().with(|app| app.plugin(NavigationPlugin));
