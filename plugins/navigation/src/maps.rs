@@ -128,7 +128,10 @@ impl Watch {
         if !self.baked.is_empty() {
             nuts.extend(&changes.moved);
         }
-        self.is_stale |= !(changes.reparented.is_empty() && changes.detached.is_empty());
+        let may_hold_colliders =
+            |nut: NutRef<'_>| static_body(nut).is_some() || nut.children().next().is_some();
+        self.is_stale |= !changes.detached.is_empty()
+            || changes.reparented.iter().filter_map(|&nut| world.nut(nut)).any(may_hold_colliders);
         for nut in nuts {
             self.is_stale |= self.baked.contains(&nut);
             if world.nut(nut).and_then(static_body).is_some() {
@@ -203,8 +206,11 @@ impl Feature for Maps {
         });
     }
 
-    fn resources_changed(world: &mut World, _: &ChangedResources) {
-        Self::update(world, |maps, _| maps.watch.is_stale = true);
+    /// A body whose shape has changed comes through the tracker.
+    fn resources_changed(world: &mut World, resources: &ChangedResources) {
+        if let Some(Self { watch, .. }) = world.feature_mut() {
+            watch.is_stale |= watch.layout.ready_meshes().any(|mesh| resources.contains(mesh));
+        }
     }
 
     fn hash(&self, _: &Snapshot, hasher: &mut StateHasher) {

@@ -74,6 +74,10 @@ impl Layout {
         self.regions.iter().map(|(_, region, _)| &*region.map)
     }
 
+    pub fn ready_meshes(&self) -> impl Iterator<Item = &Handle<Mesh>> {
+        self.regions.iter().filter_map(|(_, region, _)| region.mesh.as_ref())
+    }
+
     /// The regions that bake a nut's collider, if it has a static one.
     pub fn baking<'a>(&'a self, nut: NutRef<'a>) -> impl Iterator<Item = &'a NavigationNut> {
         let layers = static_body(nut).map_or(0, |body| body.layers);

@@ -295,3 +295,52 @@ fn any_heap_of_boxes_bakes_for_any_agent_and_no_path_goes_through_one() {
     }
     assert!(found > 300);
 }
+
+#[test]
+fn a_mesh_follows_shapes_and_meshes_that_change_and_levels_that_are_detached() {
+    let mut game = start([]);
+    let solid = Handle::new(Mesh::plane());
+    let shapes = [
+        Shape::Box { half_extents: vec3(2.0, 0.01, 2.0) },
+        Shape::TriangleMesh { mesh: solid.clone() },
+    ]
+    .map(Handle::new);
+    let ready = Handle::new(Mesh::plane());
+    let floor = game.engine.edit(|world| {
+        let level = world.spawn(NavigationNut::default()).id();
+        world.spawn(NavigationNut::with_mesh(ready.clone())).set_position(Vec3::X * 60.0);
+        world.spawn_under(level, PhysicsNut::fixed(shapes[1].clone())).set_position(Vec3::X * 30.0);
+        world.spawn_under(level, PhysicsNut::fixed(shapes[0].clone())).id()
+    });
+    let is_wide = |game: &Game| {
+        [0.0, 30.0, 60.0].map(|x| game.length([x - 6.0, 0.0], [x + 6.0, 0.0]).is_some())
+    };
+    let wide = || {
+        let grown =
+            |it: &scurry::Vertex| scurry::Vertex::new(Vec3::from(it.position) * 16.0, Vec2::ZERO);
+        Mesh::new(
+            Mesh::plane().vertices().iter().map(grown).collect(),
+            Mesh::plane().indices().into(),
+        )
+        .unwrap()
+    };
+    let changes: [(&(dyn Fn(&mut World) + Sync), _); 5] = [
+        (
+            &|world| {
+                world.set_shared(&shapes[0], Shape::Box { half_extents: vec3(8.0, 0.01, 8.0) })
+            },
+            [true, false, false],
+        ),
+        (&|world| world.set_shared(&solid, wide()), [true, true, false]),
+        (&|world| world.set_shared(&ready, wide()), [true; 3]),
+        (&|world| _ = world.edit(floor).detach(), [false, true, true]),
+        (&|world| _ = world.edit(floor).reparent(NutId::ROOT), [false, true, true]),
+    ];
+    game.run(1);
+    assert_eq!(is_wide(&game), [false; 3]);
+    for (change, expected) in changes {
+        game.engine.edit(change);
+        game.bake();
+        assert_eq!(is_wide(&game), expected);
+    }
+}
