@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 
 const VERSION: u32 = 1;
 
-/// For each text as a scene or a script writes it, its words by language.
+/// For each text as a scene or a script writes it, its words by language. Words that are empty or
+/// `null` have yet to be translated.
 #[derive(Debug, Deserialize)]
 pub struct Translations {
-    texts: BTreeMap<String, BTreeMap<String, String>>,
+    texts: BTreeMap<String, BTreeMap<String, Option<String>>>,
 }
 
 impl Resource for Translations {
@@ -31,10 +32,11 @@ pub fn translate<'a>(world: &Snapshot, text: &'a str) -> Cow<'a, str> {
         let entries = table.texts.get(text)?;
         // People write pt-BR, pt_BR and pt-br.
         let plain = |tag: &str| tag.replace('_', "-").to_lowercase();
-        let entry = |wanted: &str| entries.iter().find(|(tag, _)| plain(tag) == plain(wanted));
-        entry(language)
-            .or_else(|| entry(language.split(['-', '_']).next()?))
-            .map(|(_, words)| words.clone())
+        let entry = |wanted: &str| {
+            let (_, words) = entries.iter().find(|(tag, _)| plain(tag) == plain(wanted))?;
+            words.clone().filter(|words| !words.is_empty())
+        };
+        entry(language).or_else(|| entry(language.split(['-', '_']).next()?))
     };
     translated().map_or(Cow::Borrowed(text), Cow::Owned)
 }

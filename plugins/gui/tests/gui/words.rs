@@ -70,7 +70,7 @@ fn a_glyph_that_no_font_has_is_warned_of_once() {
 fn widgets_show_their_words_in_the_language_that_a_choice_sets() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("words.json");
-    let texts = json!({"Play": {"de": "Spielen", "pt": "Jogar"}, "Language": {"pt": "Língua", "pt_BR": "Idioma"}});
+    let texts = json!({"Play": {"de": "Spielen", "pt": "Jogar", "pt-BR": null}, "Quit": {"pt": ""}, "Language": {"pt": "Língua", "pt_BR": "Idioma"}});
     std::fs::write(&file, json!({"texts": texts}).to_string()).unwrap();
     let choice = json!({"setting": "Gui.language", "options": ["English", "Português"], "values": ["en", "pt-br"]});
     let rows =
