@@ -64,7 +64,7 @@ pub use features::rendering::{
     Appearance, CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, ParticlesFinished,
     ParticlesNut, PictureTarget, Ray,
 };
-pub use features::saves::{SaveAction, SaveInfo, SaveResult};
+pub use features::saves::{Moment, SaveAction, SaveInfo, SaveResult};
 pub use features::scenes::Subtree;
 pub use features::streaming::{Airlock, AirlockNut, AirlockState, Promise};
 pub use features::tweens::{Ease, Tween, TweenFinished, TweenValue, Tweening};

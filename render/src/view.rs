@@ -33,6 +33,8 @@ pub struct View {
     pub background: Vec3,
     /// A bit for each layer of objects that it sees.
     pub layers: u32,
+    /// A channel of the G-buffer that this view alone shows. With none, the settings decide.
+    pub debug_view: Option<crate::DebugView>,
 }
 
 /// Where a further view of the window goes.
@@ -57,6 +59,7 @@ impl Default for View {
             size: [0, 0],
             background: Vec3::ZERO,
             layers: u32::MAX,
+            debug_view: None,
         }
     }
 }

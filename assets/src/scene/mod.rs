@@ -50,7 +50,7 @@ impl Scene {
     }
 }
 
-#[doc(hidden)]
+/// The scene that the text of a .nut file describes, such as an editor's unsaved one.
 impl From<Document> for Scene {
     fn from(document: Document) -> Self {
         Self { document: document.into(), table: None, bones: None }

@@ -39,6 +39,12 @@ impl World {
         self.apply_reloaded(self.services.assets.revert());
     }
 
+    /// Loads every resource that depends on one of these files again, while the frame waits. A tool
+    /// that has just written them need not wait for hot reload.
+    pub fn reload_files(&mut self, paths: &[String]) {
+        self.apply_reloaded(self.services.assets.reload(paths));
+    }
+
     /// Undoes every [`set_shared`](Self::set_shared) since a revision.
     pub(crate) fn restore_resources(&mut self, revision: &Revision) {
         let changed = self.services.assets.go_back_to(revision);

@@ -1,6 +1,7 @@
 //! Turns the active cameras into the frame's views.
 
 use super::CameraNut;
+use crate::base::Transform;
 use crate::world::{NutRef, Snapshot};
 use glam::{UVec2, Vec2, Vec4Swizzles};
 use scurry_render::{Frontend, Placement, View};
@@ -56,6 +57,10 @@ pub(super) fn gather(world: &Snapshot, size: UVec2, frontend: &mut Frontend) -> 
             frontend.add_camera(&describe(camera, size), target);
         }
     }
+    if let Some((pose, camera)) = &world.render_service().picture_eye {
+        let Transform { position, rotation, .. } = *pose;
+        return View { position, rotation, ..describe((world.root(), camera), size) };
+    }
     let add_fronts = |frontend: &mut Frontend, behind: &CameraNut, size| {
         for front in world.further_cameras(|it| it.in_front && it.viewport == behind.viewport) {
             frontend.add_view(&describe(front, size), Placement::Front);
@@ -86,5 +91,6 @@ fn describe((nut, camera): Camera<'_>, size: UVec2) -> View {
         size: size.into(),
         background: nut.world.services.options.background_color,
         layers: camera.visible_layers,
+        debug_view: None,
     }
 }

@@ -32,12 +32,14 @@ pub use picking::Ray;
 pub(crate) use record::SceneRenderer;
 pub use targets::PictureTarget;
 
-use crate::base::{NutId, StateHasher};
+use crate::base::{NutId, StateHasher, Transform};
 use crate::world::{
     ChangeTracker, ChangedResources, Feature, HookPass, Snapshot, Stage, TreeChanges, World,
 };
 use immediate::ImmediateDraw;
 use passes::AddedPass;
+use scurry_assets::{Handle, Texture};
+use scurry_render::DebugView;
 use styles::Styles;
 use targets::RenderTargets;
 
@@ -58,6 +60,12 @@ pub(crate) struct RenderService {
     pub immediate: ImmediateDraw,
     pub targets: RenderTargets,
     picture_target: Option<PictureTarget>,
+    /// A tool's camera, which takes the place of the window's.
+    picture_eye: Option<(Transform, CameraNut)>,
+    /// A texture into which the window's camera also draws a channel of its G-buffer.
+    channel_target: Option<(Handle<Texture>, DebugView)>,
+    /// Whether a tool has found that this frame would look like the last.
+    is_unchanged: bool,
     added_passes: Vec<AddedPass>,
     /// The identities of the resources that have changed since the last recorded frame.
     changed_resources: Vec<usize>,

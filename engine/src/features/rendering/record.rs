@@ -8,7 +8,7 @@ use crate::base::{Error, ErrorKind};
 use crate::features::animation::DrawnPoses;
 use crate::world::{Snapshot, World};
 use glam::UVec2;
-use scurry_render::{Frontend, Light, Look, Packet, RecordStats, Renderer, View};
+use scurry_render::{Frontend, Light, Look, Packet, Pass, RecordStats, Renderer, View};
 use std::sync::Arc;
 
 /// The frames between two sweeps for unused meshes and materials.
@@ -74,6 +74,13 @@ impl SceneRenderer {
             cameras::gather(world, redirect.map_or(drawn_size, |it| it.size), &mut self.frontend);
         if let Some(PictureTarget { texture, .. }) = redirect {
             self.frontend.redirect_main_view(&view, texture);
+        }
+        if let Some((texture, channel)) = world.render_service().channel_target.clone() {
+            if self.settings.current.passes.contains(&Pass::Geometry) {
+                self.frontend.add_camera(&View { debug_view: Some(channel), ..view }, &texture);
+            } else {
+                world.report(Error::warning("only the pass \"geometry\" makes a G-buffer"));
+            }
         }
         let view = View { size: drawn_size.into(), ..view };
         let window = world.input().window_size().as_vec2();

@@ -1,9 +1,11 @@
-//! Render targets: redirecting the window's picture to a texture, and reading a target back.
+//! A tool's control of the window's picture: where it goes, who sees it, and whether it is drawn.
 
+use super::CameraNut;
+use crate::base::Transform;
 use crate::world::World;
 use glam::{UVec2, Vec2};
 use scurry_assets::{Handle, Texture};
-use scurry_render::{Frontend, Renderer};
+use scurry_render::{DebugView, Frontend, Renderer};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -39,6 +41,32 @@ impl World {
     /// shows only overlays, of which one may show that texture.
     pub fn set_picture_target(&mut self, target: Option<PictureTarget>) {
         self.render_service_mut().picture_target = target;
+    }
+
+    /// Draws the window's picture from this pose with this camera, in place of the world's own
+    /// cameras. The world does not change, so a tool can look around in a paused game.
+    pub fn set_picture_eye(&mut self, eye: Option<(Transform, CameraNut)>) {
+        self.render_service_mut().picture_eye = eye;
+    }
+
+    /// Has the window's camera also draw a channel of its G-buffer into a texture, at that
+    /// texture's size. Unlike `"Debug View"`, this leaves the picture as it is.
+    pub fn set_channel_target(&mut self, target: Option<(Handle<Texture>, DebugView)>) {
+        self.render_service_mut().channel_target = target;
+    }
+
+    /// Leaves the last picture in the window and draws none for this frame, unless a resource has
+    /// changed or a target is to be read back. It spares the device while a tool is idle.
+    pub fn skip_drawing(&mut self) {
+        self.render_service_mut().is_unchanged = true;
+    }
+
+    /// Whether this frame is to go undrawn. The request lasts for one frame.
+    pub(crate) fn take_skip_drawing(&mut self) -> bool {
+        let service = self.render_service_mut();
+        std::mem::take(&mut service.is_unchanged)
+            && service.changed_resources.is_empty()
+            && service.targets.wanted.is_none()
     }
 
     /// A recent copy of a camera's render target. A call requests a readback after this frame, up

@@ -3,6 +3,7 @@
 //! | part | job |
 //! |---|---|
 //! | `requests` | the API. Hooks ask, and the engine acts when their frame has ended |
+//! | `rewind` | a host's own checkpoints of the game |
 //! | `format`, `outline` | what a saved game holds, and how it finds its nuts in a patched scene |
 //! | `write` | turns a checkpoint into a saved game, and a subtree into a scene |
 //! | `read`, `build` | read a saved game without touching the world, and then put it in |
@@ -15,11 +16,14 @@ mod nested;
 mod outline;
 mod read;
 mod requests;
+mod rewind;
 mod store;
 mod write;
 
 pub(crate) use read::LoadedGame;
 pub(crate) use requests::Request;
+pub use rewind::Moment;
+pub(crate) use rewind::Rewinding;
 pub(crate) use store::{DiskAccess, Outcome, SaveReads, Saves};
 pub use store::{SaveAction, SaveInfo, SaveResult};
 pub(crate) use write::GameToSave;

@@ -293,6 +293,9 @@ impl Engine {
 
     fn draw(&mut self) {
         self.world.render_service_mut().immediate.end_frame();
+        if self.world.take_skip_drawing() {
+            return;
+        }
         let mut packet = match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
             Ok(packet) => packet,
             Err(error) => return self.restart_renderer(&error),

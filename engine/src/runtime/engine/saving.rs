@@ -4,7 +4,7 @@
 use super::Engine;
 use crate::base::{Error, ErrorKind, NutId, PLAY};
 use crate::features::physics::PhysicsNut;
-use crate::features::saves::{GameToSave, LoadedGame, Request};
+use crate::features::saves::{GameToSave, LoadedGame, Moment, Request};
 use crate::world::{NutRef, World};
 use scurry_assets::json::same_name;
 use std::sync::Arc;
@@ -18,6 +18,27 @@ impl Engine {
         for (asker, request) in requests {
             self.serve(asker, request).unwrap_or_else(|error| self.world.report(error));
         }
+        self.serve_host().unwrap_or_else(|error| self.world.report(error));
+    }
+
+    /// Goes to the moment that a host has asked for, or else captures one if it has asked for that.
+    fn serve_host(&mut self) -> Result<(), Error> {
+        let rewinding = &mut self.world.saves_mut().rewinding;
+        let is_capture_due = std::mem::take(&mut rewinding.is_capture_due);
+        if let Some(Moment(game)) = rewinding.destination.take() {
+            let is_own =
+                game.worlds.iter().flatten().all(|it| Arc::ptr_eq(&it.types, &self.world.types));
+            if !is_own {
+                return Err(Error::custom("that moment is another engine's"));
+            }
+            self.restore_game(&game);
+            self.world.set_paused(true);
+            self.world.set_mouse_locked(false);
+        } else if is_capture_due && !self.world.is_host() {
+            let moment = Moment(Arc::new(self.checkpoint_game()?));
+            self.world.saves_mut().rewinding.captured = Some(moment);
+        }
+        Ok(())
     }
 
     fn serve(&mut self, asker: NutId, request: Request) -> Result<(), Error> {

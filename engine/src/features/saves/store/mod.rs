@@ -46,6 +46,7 @@ pub(crate) struct Saves {
     /// A saved game that has been read, and will take the place of the one that is being played.
     pub loaded: Option<LoadedGame>,
     pub checkpoints: NamedCheckpoints,
+    pub rewinding: super::Rewinding,
     /// The results that this frame sees.
     pub results: Vec<SaveResult>,
     project: PathBuf,

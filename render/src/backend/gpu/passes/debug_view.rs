@@ -8,8 +8,9 @@ pub(super) fn build(setup: &Setup) -> GpuPass {
     let pipeline = shader.fullscreen("show", setup.format);
 
     Box::new(move |frame| {
-        if frame.settings.debug_view != crate::DebugView::None {
-            let channel = frame.settings.debug_view as u32;
+        let shown = frame.view.view.debug_view.unwrap_or(frame.settings.debug_view);
+        if shown != crate::DebugView::None {
+            let channel = shown as u32;
             frame.filter(&pipeline, &[("channel", Input::data(&channel))]);
         }
     })
