@@ -1,18 +1,24 @@
 //! The actions that menus, shortcuts and panels can request.
 
-use crate::document::Key;
+use crate::document::{FileId, Key};
 use scurry_gui::egui::{self, KeyboardShortcut, Modifiers};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     NewScene,
     ChooseScene,
     OpenScene(String),
+    ShowScene(FileId),
+    /// Closes a scene's tab, or else that of the scene that is shown.
+    CloseScene(Option<FileId>),
     Save,
     SaveAs,
     /// Creates a file with this extension.
     NewFile(&'static str),
     DeleteFile(String),
+    /// Moves a file or a folder to a path, or else asks for one.
+    MoveFile(String, Option<String>),
     Quit,
 
     Undo,
@@ -24,11 +30,17 @@ pub enum Action {
     Delete,
     Rename,
     SelectAll,
-    /// Creates a nut from JSON text, under the given parent or else under the scene's root.
+    /// Creates a nut from JSON text, at the given parent or else under the selection.
     Create(String, Option<Key>),
     /// Places a scene or a model as a prefab, in the middle of the view.
     Place(String),
     ExportPrefab,
+    ApplyToPrefab,
+    RevertToPrefab,
+    /// Hides the selection in the viewport, or shows it again.
+    Hide,
+    /// Keeps the viewport from picking the selection, or lets it again.
+    Lock,
     Focus,
     /// Gives the selected nut the position and rotation of the editor's camera.
     MoveToView,
@@ -37,6 +49,9 @@ pub enum Action {
     Play,
     Pause,
     Step,
+    StepBack,
+    /// Goes to the moment with this index on the timeline.
+    Rewind(usize),
     Restart,
 
     Show(Tab),
@@ -48,7 +63,7 @@ pub enum Action {
 }
 
 /// A panel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
     Viewport,
     Hierarchy,
@@ -69,7 +84,7 @@ impl Tab {
 }
 
 /// The keyboard shortcuts. Menus show an action's first shortcut.
-pub fn shortcuts() -> [(Action, KeyboardShortcut); 21] {
+pub fn shortcuts() -> [(Action, KeyboardShortcut); 25] {
     use egui::Key::*;
     let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
     [
@@ -77,7 +92,11 @@ pub fn shortcuts() -> [(Action, KeyboardShortcut); 21] {
         (Action::Redo, command | Modifiers::SHIFT, Z),
         (Action::MoveToView, command | Modifiers::SHIFT, F),
         (Action::Restart, Modifiers::SHIFT, F5),
+        (Action::StepBack, Modifiers::SHIFT, F7),
         (Action::NewScene, command, N),
+        (Action::CloseScene(None), command, W),
+        (Action::Hide, plain, H),
+        (Action::Lock, plain, L),
         (Action::ChooseScene, command, O),
         (Action::Save, command, S),
         (Action::Quit, command, Q),
@@ -105,19 +124,22 @@ impl Action {
         self.works_while_typing()
             || matches!(
                 self,
-                Show(_) | OpenText(..) | CloseText(_) | InspectTexture(_) | ResetLayout
+                Rewind(_) | Show(_) | OpenText(..) | CloseText(_) | InspectTexture(_) | ResetLayout
             )
     }
 
     /// Whether the action's shortcut goes to the editor even from a text field.
     pub fn works_while_typing(&self) -> bool {
         use Action::*;
-        matches!(self, Save | SaveAs | Quit | Play | Pause | Step | Restart)
+        matches!(self, Save | SaveAs | Quit | Play | Pause | Step | StepBack | Restart)
     }
 
     /// Whether the action acts on the selection.
     pub fn needs_selection(&self) -> bool {
         use Action::*;
-        matches!(self, Cut | Copy | Duplicate | Delete | Rename | ExportPrefab | MoveToView)
+        matches!(
+            self,
+            Cut | Copy | Duplicate | Delete | Rename | ExportPrefab | MoveToView | Hide | Lock
+        )
     }
 }

@@ -15,17 +15,18 @@ pub enum Dialog {
     Conflict(Vec<String>, Option<Action>),
     Name(PathPrompt),
     Open,
-    Delete(String),
+    /// The file, and those that use it.
+    Delete(String, Vec<String>),
     Recover(RecoveryFile, Drafts),
     Failure(String),
 }
 
-/// A prompt for a new file's path.
+/// A prompt for a file's new path.
 pub struct PathPrompt {
     pub purpose: Purpose,
     /// The typed path, which may lack its extension.
     pub typed: String,
-    pub extension: &'static str,
+    pub extension: String,
     pub has_begun: bool,
 }
 
@@ -35,6 +36,8 @@ pub enum Purpose {
     Prefab(Key),
     /// A file with these contents.
     New(&'static str),
+    /// The new path of this file or folder, which so many files use.
+    Move(String, usize),
 }
 
 #[derive(Clone, PartialEq)]
@@ -47,7 +50,8 @@ pub enum Answer {
 
 impl PathPrompt {
     pub fn path(&self) -> String {
-        format!("{}{}", self.typed.trim().trim_end_matches(self.extension), self.extension)
+        let typed = self.typed.trim();
+        format!("{}{}", typed.strip_suffix(&self.extension).unwrap_or(typed), self.extension)
     }
 
     fn ask(&mut self, ui: &mut Ui, session: &Session) -> Vec<(&'static str, Answer)> {
@@ -55,17 +59,26 @@ impl PathPrompt {
             Purpose::SaveAs(_) => "Save the scene as",
             Purpose::Prefab(_) => "Export as a prefab",
             Purpose::New(_) => "New file",
+            Purpose::Move(..) => "Rename or move",
         });
         let id = Id::unique("path");
         if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_begun, true) {
             let folder = self.typed.rfind('/').map_or(0, |at| self.typed[..=at].chars().count());
             focus_all(ui, id, folder..self.typed.chars().count());
         }
-        let field = TextEdit::singleline(&mut self.typed).id(id).suffix(self.extension);
+        let field = TextEdit::singleline(&mut self.typed).id(id).suffix(&self.extension);
         ui.add(field.desired_width(f32::INFINITY)).accessible_name("Path");
         let path = session.files.folder.true_path(&self.path());
         let accept = match session.files.folder.place(&path) {
             _ if path.ends_with(&format!("/{}", self.extension)) => None,
+            _ if let Purpose::Move(from, users) = &self.purpose => {
+                ui.weak(format!("Files that name it, and will be mended: {users}"));
+                let checked = session.files.check_move(from, &path);
+                let refusal = checked.as_ref().err().filter(|_| path != *from);
+                refusal
+                    .map(|error| ui.colored_label(ui.visuals().error_fg_color, error.to_string()));
+                checked.ok().map(|_| "Move file")
+            }
             Ok(place) if !place.exists() => Some("Save"),
             Ok(_) => {
                 let warning = "That file exists. Replacing it moves it to the trash.";
@@ -95,7 +108,8 @@ impl Dialog {
             ui.horizontal(|ui| {
                 ui.spacing_mut().button_padding = egui::vec2(10.0, 4.0);
                 for (at, (words, answer)) in buttons.into_iter().enumerate() {
-                    let is_default = at == 0 && matches!(words, "Save" | "Recover" | "Close");
+                    let is_default =
+                        at == 0 && matches!(words, "Save" | "Move file" | "Recover" | "Close");
                     let button = ui.add(egui::Button::new(words).selected(is_default));
                     let has_enter =
                         is_default && is_entered && ui.memory(|it| it.focused().is_none());
@@ -120,7 +134,8 @@ impl Dialog {
             Self::Unsaved(action) => {
                 let names: Vec<&str> = match action {
                     Action::CloseText(path) => vec![path],
-                    _ => session.files.unsaved(*action == Action::Quit),
+                    Action::CloseScene(Some(scene)) => vec![session.files.title(*scene)],
+                    _ => session.files.unsaved(true),
                 };
                 say("Save your changes?", names.join("\n"));
                 vec![("Save", Accept), ("Discard", Discard), ("Cancel", Cancel)]
@@ -131,8 +146,11 @@ impl Dialog {
                 say("Changed on disk", words);
                 vec![("Overwrite", Accept), ("Load theirs", Discard), ("Cancel", Cancel)]
             }
-            Self::Delete(path) => {
-                let words = format!("{path}\nIt is moved to .scurry/trash in the project.");
+            Self::Delete(path, users) => {
+                let mut words = format!("{path}\nIt is moved to .scurry/trash in the project.");
+                if let Some(first) = users.first() {
+                    words += &format!("\nFiles that use it: {}, such as {first}", users.len());
+                }
                 say("Delete this file?", words);
                 vec![("Delete", Accept), ("Cancel", Cancel)]
             }

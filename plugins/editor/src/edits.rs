@@ -1,18 +1,20 @@
 //! The scene edits that take several commands, or that need the live world.
 
-use crate::document::{Command, Document, FileId, Key, Place, Properties, assign, entry, stem};
+use crate::document::{Command, Key, Place, Properties, assign, entry, is_overridden, stem};
 use crate::mirror::standalone_properties;
-use crate::open_files::is_script;
+use crate::open_files::{is_script, prefabs};
 use crate::placement::{ParentSpace, Placement, rounded};
 use crate::session::Session;
-use rustc_hash::FxHashSet;
-use scurry::files::FileKind;
+use crate::templates::{is_widget, nut_of};
+use scurry::files::{FileKind, same_name};
 use scurry::glam::Vec3;
-use scurry::{Error, NutRef, World};
-use serde_json::json;
+use scurry::{CameraNut, Error, NutRef, TypeInfo, World};
+use scurry_gui::PanelNut;
+use serde_json::{Value, json};
 
 impl Session {
-    /// Adds nuts, selects them and returns the last. Spatial nuts are put at the world point `at`.
+    /// Adds nuts, selects them and returns the last. Spatial nuts are put at the world point `at`,
+    /// plus their own position.
     pub fn insert(
         &mut self,
         label: &str,
@@ -24,13 +26,47 @@ impl Session {
         let nuts = self.apply(label, Command::Insert { place, text })?;
         self.sync(world);
         for &nut in &nuts {
-            if let Some(position) = at.and_then(|at| self.placement(nut, world)?.0.parent.local(at))
+            if let Some((at, (placement, live))) = at.zip(self.placement(nut, world))
+                && let Some(position) = placement.parent.local(at + self.offset(nut, live))
             {
                 self.apply(label, Command::set(nut, "position", rounded(position, 4)));
             }
         }
         self.selection.set(nuts);
         self.selection.primary()
+    }
+
+    /// A new nut's position, unless that is its prefab's.
+    fn offset(&self, nut: Key, live: NutRef<'_>) -> Vec3 {
+        self.tree().get(nut, &["position"]).map_or(Vec3::ZERO, |_| live.position())
+    }
+
+    /// Where a new nut goes: under the selected one, or else under the root. Only a panel lays out
+    /// widgets, so a nut that is added to any other widget goes after it.
+    pub fn place_for_new(&self, world: &World) -> Place {
+        let selected = self.selection.primary().map(|nut| self.tree().whole(nut));
+        let is_leaf = |nut: &Key| {
+            let live = self.mirror.nut(*nut, world);
+            live.is_some_and(|it| is_widget(it.type_info().name()) && !it.is::<PanelNut>())
+        };
+        let beside = selected.filter(is_leaf).and_then(|nut| self.place_of(nut, 1));
+        beside.unwrap_or(Place::under(selected.unwrap_or(self.files.document.root())))
+    }
+
+    /// If a new nut has an active camera, turns off those that would draw the window in its place.
+    pub fn prefer_camera_of(&mut self, nut: Key, world: &World) {
+        let draws = |it: &CameraNut| it.is_active && it.target.is_none() && !it.in_front;
+        let cameras =
+            world.all_with::<CameraNut>().filter(|(live, it)| live.is::<CameraNut>() && draws(it));
+        let keys = cameras.filter_map(|(live, _)| {
+            self.mirror.owner(live).filter(|&it| self.mirror.id(it) == Some(live.id()))
+        });
+        let (own, others): (Vec<_>, Vec<_>) =
+            keys.partition(|&it| self.tree().ancestors(it).any(|above| above == nut));
+        for other in others.into_iter().filter(|_| !own.is_empty()) {
+            self.apply("Add", Command::set(other, "isActive", false));
+            self.log.info(format!("{} is no longer the active camera", self.tree().name(other)));
+        }
     }
 
     /// Places a scene or a model as a prefab.
@@ -114,8 +150,11 @@ impl Session {
 
     /// Writes a subtree to a file, and replaces the subtree with an instance of that prefab.
     pub fn export_prefab(&mut self, nut: Key, path: &str) -> Result<(), Error> {
-        self.files.document.check_editable(FileId::SCENE)?;
+        self.files.document.check_editable(self.files.document.scene())?;
         let path = self.files.folder.true_path(path);
+        if !self.files.is_saved(&path) && self.files.scene_path() != Some(&path) {
+            return Err(Error::custom("it has unsaved edits").in_file(path, None));
+        }
         if self.files.scene_path() == Some(&path)
             || self.includes(prefabs(&self.files.document, nut), &path)
         {
@@ -143,24 +182,74 @@ impl Session {
     }
 
     /// Whether one of these prefabs is `file`, or includes it directly or indirectly.
-    fn includes(&self, mut stack: Vec<String>, file: &str) -> bool {
-        let mut seen = FxHashSet::default();
-        while let Some(path) = stack.pop().map(|it| self.files.folder.true_path(&it)) {
-            if path == file {
-                return true;
-            } else if FileKind::of(&path) == FileKind::Scene && seen.insert(path.clone()) {
-                let read =
-                    self.files.folder.read(&path).and_then(|bytes| Document::new(&path, &bytes));
-                stack.extend(read.iter().flat_map(|it| prefabs(it, it.root_of(FileId::SCENE))));
+    fn includes(&self, prefabs: Vec<String>, file: &str) -> bool {
+        self.files.with_nested(prefabs).contains(file)
+    }
+
+    /// Moves the selection's overrides into their prefabs, which are written with the next save.
+    pub fn apply_to_prefabs(&mut self) {
+        for nut in self.overridden() {
+            let Some(path) = self.tree().prefab(nut).map(String::from) else { continue };
+            if FileKind::of(&path) == FileKind::Scene {
+                let opened = self.files.scene_file(&path);
+                self.check(opened);
+                self.files.open_users(&path, &self.listing);
+            }
+            if self.apply("Apply to prefab", Command::ApplyToPrefab(nut)).is_some()
+                && is_overridden(self.tree(), nut)
+            {
+                let name = self.tree().name(nut);
+                self.log.info(format!("{name} keeps the overrides that only this scene can have"));
             }
         }
-        false
     }
-}
 
-/// The paths of the prefabs that a subtree places, each once.
-fn prefabs(document: &Document, top: Key) -> Vec<String> {
-    let paths =
-        document.tree().subtree(top).filter_map(|nut| document.tree().text_of(nut, "prefab"));
-    FxHashSet::from_iter(paths).into_iter().map(String::from).collect()
+    /// The selected instances and parts that differ from their prefabs.
+    pub fn overridden(&self) -> Vec<Key> {
+        self.selection.all().iter().copied().filter(|&it| is_overridden(self.tree(), it)).collect()
+    }
+
+    /// Has each selected instance place another prefab.
+    pub fn set_prefab(&mut self, path: &str) -> Result<(), Error> {
+        if self.files.scene_path().is_some_and(|scene| self.includes(vec![path.into()], scene)) {
+            return Err(Error::custom("the scene would include itself").in_file(path, None));
+        }
+        let mut instances = self.selection.all().to_vec();
+        instances.retain(|&nut| self.tree().text_of(nut, "prefab").is_some());
+        instances.into_iter().try_for_each(|nut| {
+            self.files.document.apply("Set prefab", Command::set(nut, "prefab", path)).map(drop)
+        })
+    }
+
+    /// Gives each selected nut a type, with the properties that it requires. The properties that
+    /// only the former type had are taken out.
+    pub fn set_type(&mut self, info: &TypeInfo, world: &World) {
+        let Value::Object(needs) = nut_of(info) else { return };
+        let has = |info: &TypeInfo, key: &str| {
+            info.properties().iter().any(|it| same_name(&it.name, key))
+        };
+        for nut in self.selection.all().to_vec() {
+            let tree = self.tree();
+            let Some(former) = tree.text_of(nut, "type").filter(|_| tree.prefab(nut).is_none())
+            else {
+                continue;
+            };
+            let former = world.types().find(|it| same_name(it.name(), former));
+            let script = self.mirror.nut(nut, world).and_then(|it| it.script()?.type_info());
+            let is_lost = |key: &&String| {
+                let key = if *key == "$rotation" { "eulerAngles" } else { key };
+                former.is_some_and(|it| has(it, key))
+                    && !has(info, key)
+                    && !script.as_ref().is_some_and(|it| has(it, key))
+            };
+            let lost = tree.properties(nut).keys().filter(is_lost).map(|key| (key.clone(), None));
+            let gained =
+                needs.iter().filter(|(key, _)| *key == "type" || tree.get(nut, &[key]).is_none());
+            let gained = gained.map(|(key, value)| (key.clone(), Some(value.clone())));
+            for (key, value) in Vec::from_iter(lost.chain(gained)) {
+                self.apply("Set type", Command::Set { nut, address: vec![key], value });
+            }
+        }
+        self.outline += 1;
+    }
 }

@@ -23,8 +23,9 @@
 //! | `workbench` | one frame, and what each action and each answer does |
 //! | `dock`, `panels`, `viewport`, `form`, `menus`, `dialogs` | the widgets |
 //! | `session`, `edits`, `mirror`, `data_files` | the panels' shared state, and the live nuts |
-//! | `open_files` | the open files, saving and recovery |
-//! | `document` | the scene as plain data, its commands and their history |
+//! | `playback` | pausing, stepping and rewinding the game |
+//! | `open_files` | the open files, saving, moving and recovery |
+//! | `document` | the scenes as plain data, their commands and their history |
 
 #![warn(unnameable_types)]
 
@@ -41,6 +42,7 @@ mod mirror;
 mod open_files;
 mod panels;
 mod placement;
+mod playback;
 mod plugin;
 mod selection;
 mod session;

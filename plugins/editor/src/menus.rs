@@ -2,10 +2,11 @@
 
 use crate::action::{Action, Tab, shortcuts};
 use crate::document::Key;
+use crate::form::listener;
 use crate::message_log::Message;
 use crate::panels::console;
 use crate::session::{Dragged, Session};
-use crate::templates::{NEW_FILES, common_nuts, nut_of};
+use crate::templates::{NEW_FILES, common_nuts, nut_of, widgets};
 use crate::viewport::Viewport;
 use scurry::World;
 use scurry_gui::egui::text::{CCursor, CCursorRange};
@@ -45,6 +46,7 @@ pub fn bar(ui: &mut Ui, session: &mut Session, world: &World) {
 fn file(ui: &mut Ui, session: &mut Session, world: &World) {
     item(ui, "New scene", Action::NewScene, session, world);
     item(ui, "Open scene…", Action::ChooseScene, session, world);
+    item(ui, "Close scene", Action::CloseScene(None), session, world);
     ui.menu_button("New file", |ui| new_files(ui, session));
     ui.separator();
     item(ui, "Save", Action::Save, session, world);
@@ -73,6 +75,29 @@ fn play_controls(ui: &mut Ui, session: &mut Session, world: &World) {
     }
 }
 
+/// A tab for each open scene.
+pub fn scene_tabs(ui: &mut Ui, session: &mut Session) {
+    let Session { files, requests, .. } = session;
+    let tabs = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for &scene in files.scenes() {
+            let (title, mark) =
+                (files.title(scene), if files.document.is_saved(scene) { "" } else { " *" });
+            let name = format!("{}{mark}", title.rsplit('/').next().unwrap_or(title));
+            let tab = Button::selectable(scene == files.document.scene(), name).sense(Sense::CLICK);
+            let tab = ui.add(tab).on_hover_text(title).accessible_name(format!("Show {title}"));
+            let close = ui.add(Button::new(" × ").frame(false).sense(Sense::CLICK));
+            let is_closed = close.accessible_name(format!("Close scene {title}")).clicked();
+            requests.extend(tab.clicked().then_some(Action::ShowScene(scene)));
+            requests.extend(
+                (is_closed || tab.middle_clicked()).then_some(Action::CloseScene(Some(scene))),
+            );
+            ui.add_space(8.0);
+        }
+    };
+    ui.horizontal_wrapped(tabs);
+}
+
 /// The context menu of a hierarchy row.
 pub fn of_nut(ui: &mut Ui, nut: Key, session: &mut Session, world: &World) {
     ui.menu_button("Add child", |ui| create(ui, Some(nut), session, world));
@@ -82,11 +107,15 @@ pub fn of_nut(ui: &mut Ui, nut: Key, session: &mut Session, world: &World) {
 
 fn edits(ui: &mut Ui, session: &mut Session, world: &World) {
     use Action::*;
-    for action in [Cut, Copy, Paste, Duplicate, Rename, Delete, Focus] {
+    for action in [Cut, Copy, Paste, Duplicate, Rename, Delete, Focus, Hide, Lock] {
         item(ui, &format!("{action:?}"), action, session, world);
     }
     item(ui, "Move to the view", MoveToView, session, world);
     item(ui, "Export as prefab…", ExportPrefab, session, world);
+    ui.add_enabled_ui(!session.overridden().is_empty(), |ui| {
+        item(ui, "Apply to prefab", ApplyToPrefab, session, world);
+        item(ui, "Revert to prefab", RevertToPrefab, session, world);
+    });
 }
 
 /// The menu of nuts to create.
@@ -95,8 +124,9 @@ pub fn create(ui: &mut Ui, parent: Option<Key>, session: &mut Session, world: &W
         let is_wanted = ui.button(nut["name"].as_str().unwrap_or_default()).clicked();
         session.requests.extend(is_wanted.then(|| Action::Create(nut.to_string(), parent)));
     };
-    common_nuts().into_iter().for_each(|nut| offer(ui, nut));
+    common_nuts(world).into_iter().for_each(|nut| offer(ui, nut));
     ui.separator();
+    ui.menu_button("Widget", |ui| widgets(world).into_iter().for_each(|nut| offer(ui, nut)));
     ui.menu_button("By type", |ui| {
         ScrollArea::vertical()
             .show(ui, |ui| world.types().for_each(|info| offer(ui, nut_of(info))));
@@ -124,7 +154,10 @@ fn keys_of(action: &Action, ui: &Ui) -> String {
 
 /// Requests the actions of this frame's shortcuts, in the order pressed.
 pub fn read_shortcuts(ui: &Ui, session: &mut Session) {
-    let is_busy = ui.text_edit_focused() || Viewport::is_flying(ui) || ui.dragged_id().is_some();
+    let is_busy = ui.text_edit_focused()
+        || Viewport::is_flying(ui)
+        || ui.dragged_id().is_some()
+        || listener(ui).is_some();
     let known = Vec::from_iter(
         shortcuts().into_iter().filter(|(action, _)| !is_busy || action.works_while_typing()),
     );
@@ -139,11 +172,20 @@ pub fn read_shortcuts(ui: &Ui, session: &mut Session) {
     });
 }
 
-/// The status bar: a file that changed on disk under unsaved edits, or else the latest message.
+/// The status bar: the scene and any other unsaved files, and then a file that changed on disk
+/// under unsaved edits, or else the latest message.
 pub fn status(ui: &mut Ui, session: &mut Session) {
     ui.horizontal(|ui| {
-        let mark = if session.files.unsaved(true).is_empty() { "" } else { " *" };
-        ui.strong(format!("{}{mark}", session.files.scene_title()));
+        let (title, mut unsaved) = (session.files.scene_title(), session.files.unsaved(true));
+        ui.strong(format!("{title}{}", if unsaved.contains(&title) { " *" } else { "" }));
+        unsaved.retain(|name| *name != title);
+        ui.scope(|ui| {
+            let others = unsaved.first().map(|first| match unsaved.len() {
+                1 => format!("{first} *"),
+                count => format!("{first} and {} more *", count - 1),
+            });
+            others.map(|words| ui.label(words).on_hover_text(unsaved.join("\n")))
+        });
         ui.separator();
         let changed = session.files.changed_on_disk().next().map(String::from);
         let latest = session.log.read().messages.back().cloned();

@@ -2,7 +2,7 @@
 
 use log::{Level, Record};
 use parking_lot::{Mutex, MutexGuard};
-use scurry::{Error, Severity};
+use scurry::{Error, ErrorKind, Severity};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -21,6 +21,10 @@ pub struct Entries {
     pub messages: VecDeque<Message>,
     /// The errors in files that have not been saved since.
     pub file_errors: Vec<Message>,
+    /// The paths that the last move has vacated. Hot reload may still look for them for a moment.
+    pub vacated: Vec<String>,
+    /// Counts every message that was ever added.
+    pub total: u64,
 }
 
 #[derive(Clone, PartialEq)]
@@ -59,7 +63,10 @@ impl MessageLog {
     }
 
     pub fn report(&self, error: &Error) {
-        self.add(error.into());
+        let is_vacated = |path: &String| error.to_string().contains(path);
+        if error.kind() != ErrorKind::NotReloaded || !self.read().vacated.iter().any(is_vacated) {
+            self.add(error.into());
+        }
     }
 
     /// Forgets the errors in a file. Any that remain will be reported again.
@@ -68,7 +75,8 @@ impl MessageLog {
     }
 
     fn add(&self, message: Message) {
-        let Entries { messages, file_errors } = &mut *self.read();
+        let Entries { messages, file_errors, total, .. } = &mut *self.read();
+        *total += 1;
         if message.file.is_some()
             && !file_errors.contains(&message)
             && file_errors.len() < MAX_MESSAGES

@@ -1,9 +1,10 @@
 //! The edits that can be made to a document, as plain data.
 
+use super::file_paths::FileMoves;
 use super::history::Swap;
 use super::references::{PathRewriter, Reference, WrittenPath};
 use super::tree::{FileId, Key, NutData, Properties, Tree, assign};
-use super::{CopiedNuts, Document};
+use super::{CopiedNuts, Document, Paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::Error;
 use scurry::files::{self, same_name};
@@ -12,14 +13,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The keys that describe a file, and so belong only to its root.
-const FILE_KEYS: [&str; 3] = ["version", "$schema", "$game"];
+pub(super) const FILE_KEYS: [&str; 3] = ["version", "$schema", "$game"];
 
 /// One edit. In a list of nuts, a descendant of another listed nut simply goes with its ancestor.
 #[derive(Clone, Debug)]
 pub enum Command {
     /// Sets or removes a value.
     Set {
-        /// The nut, or the root of a data file.
+        /// The nut, or the root of a data file. For a part, the value goes into its override.
         nut: Key,
         /// A property, and then any keys within its value.
         address: Vec<String>,
@@ -36,7 +37,14 @@ pub enum Command {
     Paste(Place, CopiedNuts),
     /// Puts a copy of each nut after it, under a name of its own.
     Duplicate(Vec<Key>),
+    /// Removes nuts. A part is removed by an override.
     Remove(Vec<Key>),
+    /// Takes out a part's override, or all of an instance's but its name and its transform.
+    Revert(Key),
+    /// Moves the overrides that `Revert` would take out into the prefab, which must be open.
+    ApplyToPrefab(Key),
+    /// Gives files new paths, and mends every open file that names one. It is a step of its own.
+    MoveFiles(FileMoves),
     /// Moves nuts, which keep their order.
     Move(Vec<Key>, Place),
     /// Turns a nut into a prefab instance: it gets these properties, and loses its children.
@@ -75,7 +83,8 @@ impl Command {
     fn moves_paths(&self) -> bool {
         match self {
             Self::Set { address, .. } => matches!(&address[..], [key] if same_name(key, "name")),
-            Self::Collapse(..) | Self::Replace { .. } => false,
+            Self::Collapse(..) | Self::Replace { .. } | Self::MoveFiles(_) => false,
+            Self::Revert(_) | Self::ApplyToPrefab(_) => false,
             _ => true,
         }
     }
@@ -85,27 +94,49 @@ impl Document {
     /// Executes a command within the open undo step, which gets this label unless it has one.
     /// Returns the topmost nuts that it made or moved. A refused command changes nothing.
     ///
-    /// Paths in properties are rewritten, so that they keep their targets.
+    /// Paths in properties are rewritten, so that they keep their targets. So are the overrides of
+    /// the open scenes that place this one.
     pub fn apply(&mut self, label: &str, command: Command) -> Result<Vec<Key>, Error> {
-        match &command {
-            Command::Replace { .. } => {}
-            Command::Set { nut, .. } => self.check_editable(self.tree().file(*nut))?,
-            _ => self.check_editable(FileId::SCENE)?,
-        }
-        let references = match command.moves_paths() {
-            true => self.paths().references(&self.reference_keys),
-            false => Vec::new(),
+        let file = match &command {
+            Command::Replace { .. } | Command::MoveFiles(_) => None,
+            Command::Set { nut, .. } | Command::Collapse(nut, _) => Some(self.tree().file(*nut)),
+            Command::Revert(nut) | Command::ApplyToPrefab(nut) => Some(self.tree().file(*nut)),
+            _ => Some(self.scene()),
         };
-        let mut transaction = Transaction { document: self, label, references };
+        file.map_or(Ok(()), |file| self.check_editable(file))?;
+        self.apply_in(file.filter(|it| it.is_scene).unwrap_or(self.scene()), label, command)
+    }
+
+    /// Like `apply`, for a command whose nuts are those of any editable scene.
+    pub(super) fn apply_in(
+        &mut self,
+        scene: FileId,
+        label: &str,
+        command: Command,
+    ) -> Result<Vec<Key>, Error> {
+        let root = self.root_of(scene);
+        let (references, inward) = match command.moves_paths() {
+            true => (
+                Paths::new(self.tree(), root).references(&self.reference_keys),
+                self.paths_into(scene),
+            ),
+            false => Default::default(),
+        };
+        let mut transaction = Transaction { document: self, label, root, references };
         let nuts = transaction.execute(command)?;
         transaction.rewrite_paths();
+        transaction.mend_instances(inward);
         Ok(nuts)
     }
 
     /// The given nuts that are in the scene with no ancestor among them, in tree order. Never the root.
     pub fn topmost(&self, nuts: &[Key]) -> Vec<Key> {
+        self.topmost_below(self.root(), nuts)
+    }
+
+    fn topmost_below(&self, root: Key, nuts: &[Key]) -> Vec<Key> {
         let wanted: FxHashSet<Key> = nuts.iter().copied().collect();
-        let mut stack = Vec::from_iter(self.tree().children(self.root()).iter().rev().copied());
+        let mut stack = Vec::from_iter(self.tree().children(root).iter().rev().copied());
         let mut found = Vec::new();
         while let Some(nut) = stack.pop().filter(|_| found.len() < wanted.len()) {
             match wanted.contains(&nut) {
@@ -118,9 +149,11 @@ impl Document {
 }
 
 /// A command that is being executed.
-struct Transaction<'d> {
-    document: &'d mut Document,
-    label: &'d str,
+pub(super) struct Transaction<'d> {
+    pub document: &'d mut Document,
+    pub label: &'d str,
+    /// The root of the scene that the command arranges.
+    pub root: Key,
     /// The references that must have the same targets after the command.
     references: Vec<Reference>,
 }
@@ -133,10 +166,17 @@ impl Transaction<'_> {
             Command::Paste(place, clip) => self.paste(place, clip),
             Command::Duplicate(nuts) => Ok(self.duplicate(&nuts)),
             Command::Remove(nuts) => {
-                self.unlink(&self.document.topmost(&nuts));
+                self.unlink(&self.document.topmost_below(self.root, &nuts));
+                self.remove_parts(&nuts);
                 Ok(Vec::new())
             }
+            Command::Revert(nut) => self.revert(nut).map(|()| Vec::new()),
+            Command::ApplyToPrefab(nut) => self.apply_to_prefab(nut).map(|()| Vec::new()),
+            Command::MoveFiles(moves) => self.move_files(moves),
             Command::Move(nuts, place) => self.move_nuts(self.document.topmost(&nuts), place),
+            Command::Collapse(nut, _) if self.document.tree().part(nut).is_some() => {
+                Err(Error::custom("that nut is a part of a prefab already"))
+            }
             Command::Collapse(nut, properties) => {
                 let data = NutData { properties, ..NutData::default() };
                 self.swap(nut, Swap::NutData(nut, Arc::new(data)));
@@ -149,7 +189,7 @@ impl Transaction<'_> {
 
     /// Rewrites each reference that no longer reaches its target, and records the dangling ones.
     fn rewrite_paths(&mut self) {
-        let mut paths = self.document.paths();
+        let mut paths = Paths::new(self.document.tree(), self.root);
         let mut changes: BTreeMap<Key, FxHashMap<WrittenPath, String>> = BTreeMap::new();
         let mut dangling = Vec::new();
         for mut reference in std::mem::take(&mut self.references) {
@@ -185,18 +225,22 @@ impl Transaction<'_> {
         address: &[String],
         value: Option<Value>,
     ) -> Result<Vec<Key>, Error> {
-        let is_in_scene = self.document.tree().file(nut) == FileId::SCENE;
+        let is_in_scene = self.document.tree().file(nut).is_scene;
         if is_in_scene && address.first().is_some_and(|key| same_name(key, "children")) {
             return Err(Error::custom("a nut's children are no property of it"));
         }
-        self.change(nut, |data| assign(&mut data.properties, address, value));
+        match self.document.tree().part(nut) {
+            Some(_) => self.set_override(nut, address, value)?,
+            None => self.change(nut, |data| assign(&mut data.properties, address, value)),
+        }
         Ok(Vec::new())
     }
 
     fn insert(&mut self, place: Place, text: &str) -> Result<Vec<Key>, Error> {
         self.check(place, &[])?;
         let parsed = files::Document::parse("the new nuts", text.as_bytes())?;
-        let nuts = self.document.contents.tree.read(FileId::SCENE, &parsed)?;
+        let file = self.document.tree().file(self.root);
+        let nuts = self.document.contents.tree.read(file, &parsed)?;
         for &nut in &nuts {
             let is_own = |key: &String| !FILE_KEYS.iter().any(|it| same_name(it, key));
             self.change(nut, |data| data.properties.retain(|key, _| is_own(key)));
@@ -272,11 +316,27 @@ impl Transaction<'_> {
         Ok(Vec::new())
     }
 
+    fn move_files(&mut self, moves: FileMoves) -> Result<Vec<Key>, Error> {
+        self.document.commit();
+        let mend = |(file, path): (FileId, &str)| {
+            let text = moves.mend(path, &self.document.text(file))?;
+            Some((file, moves.destination(path).unwrap_or(path).to_owned(), text))
+        };
+        for (file, path, text) in Vec::from_iter(self.document.all_files().filter_map(mend)) {
+            self.replace(file, &path, text.as_bytes())?;
+        }
+        let Document { history, contents, .. } = self.document;
+        history.move_files(self.label, moves, contents);
+        Ok(Vec::new())
+    }
+
     /// Refuses a place that is not in the scene, or that lies within one of these nuts.
     fn check(&self, Place { parent, .. }: Place, nuts: &[Key]) -> Result<(), Error> {
         let above: FxHashSet<Key> = self.document.tree().ancestors(parent).collect();
-        if !above.contains(&self.document.root()) {
+        if !above.contains(&self.root) {
             Err(Error::custom("that place is not in the scene"))
+        } else if self.document.tree().part(parent).is_some() {
+            Err(Error::custom("open the prefab to put nuts under one of its parts"))
         } else if nuts.iter().any(|nut| above.contains(nut)) {
             Err(Error::custom("a nut cannot be moved into itself"))
         } else {
@@ -332,7 +392,7 @@ impl Transaction<'_> {
         parents
     }
 
-    fn change(&mut self, nut: Key, change: impl FnOnce(&mut NutData)) {
+    pub(super) fn change(&mut self, nut: Key, change: impl FnOnce(&mut NutData)) {
         let mut data = NutData::clone(self.document.tree().data(nut));
         change(&mut data);
         self.swap(nut, Swap::NutData(nut, Arc::new(data)));

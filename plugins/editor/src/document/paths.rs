@@ -44,6 +44,11 @@ impl<'t> Paths<'t> {
         }
     }
 
+    /// The nut at a path from the root, unless that is within a prefab.
+    pub fn find(&mut self, path: &str) -> Option<Key> {
+        self.follow(self.root, path).filter(|it| it.inside.is_empty()).map(|it| it.nut)
+    }
+
     /// Whether a nut is in the scene, and has not been removed.
     pub(super) fn contains(&self, nut: Key) -> bool {
         self.tree.ancestors(nut).last() == Some(self.root)
@@ -74,6 +79,10 @@ impl<'t> Paths<'t> {
     }
 
     fn step(&mut self, nut: Key) -> String {
+        if let Some(part) = self.tree.part(nut) {
+            let own = part.path.rsplit('/').next().unwrap_or_default();
+            return self.tree.text_of(nut, "name").map_or(own.into(), Steps::escape).into();
+        }
         let Some(parent) = self.tree.parent(nut) else {
             return Steps::default().next(self.tree.name(nut)).into();
         };

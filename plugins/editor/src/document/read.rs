@@ -47,12 +47,12 @@ impl Tree {
     }
 
     /// Parses one object or a list of objects into unlinked nuts, and returns the topmost.
-    /// `"children"` nests nuts only in the scene. Elsewhere it is a plain property.
+    /// `"children"` nests nuts only in a scene. Elsewhere it is a plain property.
     pub(super) fn read(&mut self, file: FileId, document: &Document) -> Result<Vec<Key>, Error> {
         let root = document.root();
         check_version(root, FORMAT_VERSION)?;
         let (mut keys, mut tops): (Vec<Key>, Vec<Key>) = Default::default();
-        for (parent, data) in nut_data(document, file == FileId::SCENE)? {
+        for (parent, data) in nut_data(document, file.is_scene)? {
             let key = self.add(file, parent.map(|place| keys[place]), Arc::new(data));
             tops.extend(parent.is_none().then_some(key));
             keys.push(key);

@@ -60,6 +60,12 @@ impl Reference {
 }
 
 impl WrittenPath {
+    /// Whether the path leads above a nut that lies `depth` steps above its holder.
+    pub fn leads_above(&self, depth: usize) -> bool {
+        let ups = self.path.split('/').take_while(|step| *step == "..").count();
+        self.path.starts_with('/') || ups > self.depth + depth
+    }
+
     /// The path from the holder. There is none if the path stays within the holder's prefab.
     fn at_holder(&self) -> Option<&str> {
         if self.path.starts_with('/') {
@@ -148,7 +154,7 @@ impl Paths<'_> {
 }
 
 /// Appends [`REMOVED`] to the path segment of the removed target.
-fn removed(path: &str, Target { inside, .. }: &Target) -> String {
+pub(super) fn removed(path: &str, Target { inside, .. }: &Target) -> String {
     let to_nut = path.strip_suffix(inside.as_str()).unwrap_or(path).trim_end_matches('/');
     format!("{to_nut}{REMOVED}{}", &path[to_nut.len()..])
 }

@@ -8,6 +8,27 @@ const LEVEL: &str = r#"{"type": "Nut", "name": "Scene", "children": [
     {"prefab": "guard.nut", "name": "Guard", "overrides": {"Hat": false}}
 ]}"#;
 
+const GUARD: &str = r#"{"type": "Nut", "name": "Guard", "children": [
+    {"name": "Hat"}, {"name": "Gun", "prefab": "./gun.nut", "overrides": {"Muzzle": {"heat": 1}}}
+]}"#;
+
+const GUN: &str = r#"{"name": "Gun", "children": [{"name": "Muzzle", "mesh": "./muzzle.obj"}]}"#;
+
+/// The level, with the guard that it places and the gun that the guard does.
+fn with_prefabs() -> (Document, [FileId; 2]) {
+    let mut document = open(LEVEL);
+    let mut add = |path, text: &str| document.add_scene(path, text.as_bytes()).unwrap();
+    let prefabs = [add("./guard.nut", GUARD), add("./gun.nut", GUN)];
+    (document, prefabs)
+}
+
+/// The guard's hat, gun and muzzle, as parts of the level.
+fn parts(document: &mut Document) -> [Key; 3] {
+    let guard = named(document, "Guard");
+    let gun = document.part(guard, "Gun");
+    [document.part(guard, "Hat"), gun, document.part(gun, "Muzzle")]
+}
+
 fn open(text: &str) -> Document {
     Document::new("level.nut", text.as_bytes()).unwrap()
 }
@@ -45,7 +66,7 @@ fn any_command(
     let word = |rng: &mut Rng| {
         rng.choice(["name", "NAME", "door", "components", "Hall", "children"]).unwrap()
     };
-    match rng.u8(..16) {
+    match rng.u8(..19) {
         0..5 => Command::Set {
             nut: if rng.u8(..5) == 0 { data_file.1 } else { nut(rng) },
             address: (0..rng.usize(..3)).map(|_| word(rng).into()).collect(),
@@ -72,10 +93,12 @@ fn any_command(
         7..9 => Command::Duplicate(nuts(rng)),
         9..11 => Command::Remove(nuts(rng)),
         11..15 => Command::Move(nuts(rng), place(rng)),
+        15 => Command::Revert(nut(rng)),
+        16..18 => Command::ApplyToPrefab(nut(rng)),
         _ => {
             let bytes = rng.choice([LEVEL, LEVEL, "{} // empty", "[]", "{"]).unwrap().into();
             Command::Replace {
-                file: rng.choice([FileId::SCENE, data_file.0]).unwrap(),
+                file: rng.choice([FileId::FIRST, data_file.0]).unwrap(),
                 name: "new".into(),
                 bytes,
             }
@@ -83,19 +106,33 @@ fn any_command(
     }
 }
 
+/// Gives one of the files that the scenes name a path that no file has had.
+fn any_move(rng: &mut Rng, document: &Document, round: u32) -> Command {
+    let paths = Vec::from_iter(document.all_files().map(|it| it.1).chain(["./muzzle.obj"]));
+    let from = canonical(rng.choice(paths).unwrap());
+    Command::MoveFiles(FileMoves::new(vec![(
+        from.clone(),
+        from.replace("./", &format!("./{round}/")),
+    )]))
+}
+
+/// Each file's path and text.
+fn files(document: &Document) -> Vec<[String; 2]> {
+    document.all_files().map(|(file, path)| [path.into(), document.text(file)]).collect()
+}
+
 #[test]
 fn any_edits_undone_give_back_the_original_and_redone_the_result() {
     for seed in 0..300 {
-        let (mut rng, mut document) = (Rng::with_seed(seed), open(LEVEL));
+        let (mut rng, (mut document, _)) = (Rng::with_seed(seed), with_prefabs());
         let data_file = document.add_file("red.mat", b"{\"diffuse\": [1, 0, 0]}").unwrap();
         document.add_reference_key("exit");
-        let texts =
-            |document: &Document| [FileId::SCENE, data_file].map(|file| document.text(file));
         // The texts after each step that can be undone or redone, and which of them it is at.
-        let (mut past, mut at) = (vec![texts(&document)], 0);
+        let (mut past, mut at) = (vec![files(&document)], 0);
         let mut known: Vec<Key> = document.tree().subtree(document.root()).collect();
+        known.extend(parts(&mut document));
         for round in 0..40 {
-            match rng.u8(..8) {
+            match rng.u8(..9) {
                 0 => {
                     document.undo();
                     at -= usize::from(at > 0);
@@ -106,18 +143,17 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
                 }
                 turn => {
                     let label = format!("Step {round}");
-                    for _ in 0..rng.usize(1..4) {
-                        let before = texts(&document);
-                        let command = any_command(
-                            &mut rng,
-                            &document,
-                            &known,
-                            (data_file, document.root_of(data_file)),
-                        );
+                    for _ in 0..if turn == 3 { 1 } else { rng.usize(1..4) } {
+                        let before = files(&document);
+                        let data_file = (data_file, document.root_of(data_file));
+                        let command = match turn {
+                            3 => any_move(&mut rng, &document, round),
+                            _ => any_command(&mut rng, &document, &known, data_file),
+                        };
                         match document.apply(&label, command) {
                             Ok(nuts) => known
                                 .extend(nuts.iter().flat_map(|&it| document.tree().subtree(it))),
-                            Err(_) => assert_eq!(texts(&document), before, "seed {seed}"),
+                            Err(_) => assert_eq!(files(&document), before, "seed {seed}"),
                         }
                     }
                     if turn == 2 {
@@ -127,14 +163,14 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
                     }
                     if document.labels()[0] == Some(&label) {
                         past.truncate(at + 1);
-                        past.push(texts(&document));
+                        past.push(files(&document));
                         at += 1;
                     }
                 }
             }
-            assert_eq!(texts(&document), past[at], "seed {seed}");
-            if document.syntax_error(FileId::SCENE).is_none() {
-                assert_eq!(written(&open(&past[at][0])), written(&document), "seed {seed}");
+            assert_eq!(files(&document), past[at], "seed {seed}");
+            if document.syntax_error(FileId::FIRST).is_none() {
+                assert_eq!(written(&open(&past[at][0][1])), written(&document), "seed {seed}");
             }
             let tree = document.tree();
             for nut in tree.subtree(document.root()) {
@@ -142,12 +178,128 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
             }
         }
         (0..at).for_each(|_| document.undo());
-        assert_eq!(texts(&document), past[0], "seed {seed}");
-        assert!(document.is_saved(FileId::SCENE) && document.is_saved(data_file), "seed {seed}");
+        assert_eq!(files(&document), past[0], "seed {seed}");
+        assert!(document.is_saved(FileId::FIRST) && document.is_saved(data_file), "seed {seed}");
         assert_eq!(document.labels()[0], None);
         (1..past.len()).for_each(|_| document.redo());
-        assert_eq!(Some(&texts(&document)), past.last(), "seed {seed}");
+        assert_eq!(Some(&files(&document)), past.last(), "seed {seed}");
     }
+}
+
+#[test]
+fn edits_undos_and_redos_in_any_scenes_can_all_be_undone_and_redone() {
+    for seed in 0..300 {
+        let (mut rng, (mut document, [guard, gun])) = (Rng::with_seed(seed), with_prefabs());
+        let (scenes, data_file) =
+            ([FileId::FIRST, guard, gun], document.add_file("red.mat", b"{}").unwrap());
+        let roots = scenes.map(|scene| document.root_of(scene));
+        let mut known =
+            Vec::from_iter(roots.into_iter().flat_map(|root| document.tree().subtree(root)));
+        known.extend(parts(&mut document));
+        let original = files(&document);
+        for round in 0..60 {
+            document.set_scene(rng.choice(scenes).unwrap());
+            let command = match rng.u8(..16) {
+                0..3 => Err(Document::undo as fn(&mut Document)),
+                3..5 => Err(Document::redo as _),
+                5 => Ok(any_move(&mut rng, &document, round)),
+                _ => Ok(any_command(
+                    &mut rng,
+                    &document,
+                    &known,
+                    (data_file, document.root_of(data_file)),
+                )),
+            };
+            match command {
+                Ok(command) => known.extend(document.apply("Edit", command).unwrap_or_default()),
+                Err(travel) => travel(&mut document),
+            }
+        }
+        // Goes as far as it can, taking the scenes in a random order.
+        let mut travel = |way: usize, document: &mut Document| {
+            while scenes
+                .iter()
+                .any(|&scene| (document.set_scene(scene), document.labels()[way]).1.is_some())
+            {
+                document.set_scene(rng.choice(scenes).unwrap());
+                [Document::undo, Document::redo][way](document);
+            }
+            files(document)
+        };
+        let last = travel(1, &mut document);
+        assert_eq!(travel(0, &mut document), original, "seed {seed}");
+        assert_eq!(travel(1, &mut document), last, "seed {seed}");
+    }
+}
+
+#[test]
+fn each_scene_undoes_its_own_steps_after_any_later_one_in_the_same_file() {
+    let (mut document, [guard, _]) = with_prefabs();
+    let red = document.add_file("red.mat", b"{}").map(|file| document.root_of(file)).unwrap();
+    for (scene, label, nut) in [
+        (FileId::FIRST, "Polish", Some(red)),
+        (FileId::FIRST, "Level", None),
+        (guard, "Dull", Some(red)),
+        (guard, "Guard", None),
+    ] {
+        document.set_scene(scene);
+        document.apply(label, Command::set(nut.unwrap_or(document.root()), "mark", label)).unwrap();
+        document.commit();
+    }
+    document.set_scene(FileId::FIRST);
+    for (label, obstacle) in [("Level", None), ("Dull", Some(guard)), ("Polish", None)] {
+        assert_eq!((document.labels()[0], document.obstacles()[0]), (Some(label), obstacle));
+        document.undo();
+    }
+    assert!(document.labels()[0].is_none() && !document.is_saved(guard));
+}
+
+#[test]
+fn applying_moves_overrides_into_the_prefab_but_for_those_that_need_the_scene() {
+    let (mut document, [prefab, _]) = with_prefabs();
+    let ([_, gun, muzzle], guard) = (parts(&mut document), named(&document, "Guard"));
+    for (nut, key, value) in [
+        (muzzle, "heat", json!(7)),
+        (muzzle, "aim", json!("../../../Hall")),
+        (gun, "owner", json!("..")),
+        (guard, "position", json!([1, 0, 0])),
+        (guard, "components", json!({"Health": {"points": 3}})),
+    ] {
+        edit(&mut document, Command::set(nut, key, value));
+    }
+    edit(&mut document, Command::ApplyToPrefab(guard));
+    assert_eq!(
+        serde_json::from_str::<Value>(&document.text(prefab)).unwrap(),
+        json!({"type": "Nut", "name": "Guard", "components": {"Health": {"points": 3}}, "children": [
+            {"name": "Gun", "prefab": "./gun.nut", "overrides": {"Muzzle": {"heat": 7}}, "owner": ".."}]})
+    );
+    let left = |document: &Document| Value::from(document.tree().properties(guard).clone());
+    let mut wanted = json!({"prefab": "guard.nut", "name": "Guard", "position": [1, 0, 0]});
+    let reverted = wanted.clone();
+    wanted["overrides"] = json!({"Gun/Muzzle": {"aim": "../../../Hall"}});
+    assert_eq!(left(&document), wanted);
+    edit(&mut document, Command::Revert(guard));
+    assert_eq!(left(&document), reverted);
+}
+
+#[test]
+fn overrides_and_paths_follow_a_prefabs_nuts_through_other_prefabs() {
+    let (mut document, [guard, gun]) = with_prefabs();
+    let [.., muzzle] = parts(&mut document);
+    edit(&mut document, Command::set(muzzle, "heat", 7));
+    document.set_scene(gun);
+    let muzzle = named(&document, "Muzzle");
+    edit(&mut document, Command::set(muzzle, "name", "Tip"));
+    document.set_scene(guard);
+    assert_eq!(get(&document, "Gun", "overrides"), json!({"Tip": {"heat": 1}}));
+    let [hat, gun] = ["Hat", "Gun"].map(|name| named(&document, name));
+    edit(&mut document, Command::Move(vec![gun], Place::under(hat)));
+    document.set_scene(FileId::FIRST);
+    assert_eq!(
+        get(&document, "Guard", "overrides"),
+        json!({"Hat": false, "Hat/Gun/Tip": {"heat": 7}})
+    );
+    assert_eq!(get(&document, "Lever", "all")[1], "../Guard/Hat/Gun");
 }
 
 #[test]
@@ -160,13 +312,13 @@ fn a_drag_is_one_step_and_one_that_ends_where_it_began_is_none() {
         }
         document.commit();
     }
-    document.mark_saved(FileId::SCENE);
+    document.mark_saved(FileId::FIRST);
     document.undo();
-    assert_eq!(document.text(FileId::SCENE), open(LEVEL).text(FileId::SCENE));
+    assert_eq!(document.text(FileId::FIRST), open(LEVEL).text(FileId::FIRST));
     assert_eq!(document.labels(), [None, Some("Move")]);
-    assert!(!document.is_saved(FileId::SCENE));
+    assert!(!document.is_saved(FileId::FIRST));
     document.redo();
-    assert!(document.is_saved(FileId::SCENE));
+    assert!(document.is_saved(FileId::FIRST));
 }
 
 #[test]
@@ -281,7 +433,7 @@ fn typing_keeps_the_exact_text_and_the_keys_of_the_nuts_that_stay() {
     let mut document = open(LEVEL);
     let (door, typed) = (named(&document, "Door"), LEVEL.replace("Guard", "Cook"));
     let retype = |text: &str| Command::Replace {
-        file: FileId::SCENE,
+        file: FileId::FIRST,
         name: "level.nut".into(),
         bytes: text.into(),
     };
@@ -291,11 +443,11 @@ fn typing_keeps_the_exact_text_and_the_keys_of_the_nuts_that_stay() {
     edit(&mut document, retype("{\n oops"));
     let rejection = document.apply("Delete", Command::Remove(vec![door])).unwrap_err();
     assert!(rejection.to_string().contains("level.nut:2"), "{rejection}");
-    assert_eq!(document.text(FileId::SCENE), "{\n oops");
+    assert_eq!(document.text(FileId::FIRST), "{\n oops");
     document.undo();
     edit(&mut document, Command::Remove(vec![door]));
     document.undo();
-    assert_eq!(document.text(FileId::SCENE), typed);
+    assert_eq!(document.text(FileId::FIRST), typed);
 }
 
 #[test]
@@ -362,6 +514,6 @@ fn a_chain_of_any_depth_is_read_copied_and_written() {
     let mut document = open(&text);
     let top = document.tree().children(document.root())[0];
     edit(&mut document, Command::Duplicate(vec![top]));
-    let again = open(&document.text(FileId::SCENE));
+    let again = open(&document.text(FileId::FIRST));
     assert_eq!(again.tree().subtree(again.root()).count(), 39_999);
 }

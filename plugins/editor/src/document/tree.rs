@@ -1,11 +1,14 @@
 //! The nuts of a document: JSON objects, linked into one tree for each file.
 //!
 //! A nut is never freed. Removing it only unlinks it, so its [`Key`] is valid again after an undo.
+//!
+//! A nut inside a placed prefab can have a key too, as a [`Part`]. It has a parent but is among no
+//! nut's children, and its properties are its entry in the instance's `"overrides"`.
 
 use super::comments::Comments;
 use scurry::files::{Steps, same_name};
 use serde_json::Value;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// A nut's JSON without its children, with keys in the file's order and spelling.
 pub type Properties = serde_json::Map<String, Value>;
@@ -15,7 +18,21 @@ pub type Properties = serde_json::Map<String, Value>;
 pub struct Key(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FileId(pub(super) usize);
+pub struct FileId {
+    pub(super) index: usize,
+    /// False for a data file.
+    pub is_scene: bool,
+}
+
+/// A nut of a prefab, as one instance has it.
+pub struct Part {
+    /// The nut that places the prefab.
+    pub instance: Key,
+    /// The path from the instance, which is the key of the part's override.
+    pub path: String,
+    /// The part's name in the prefab.
+    pub(super) name: String,
+}
 
 /// All the nuts. A clone shares their properties, so it is cheap enough to hand to another thread.
 #[derive(Clone, Default)]
@@ -27,6 +44,7 @@ struct Nut {
     parent: Option<Key>,
     children: Vec<Key>,
     file: FileId,
+    part: Option<Arc<Part>>,
 }
 
 /// A nut's properties and comments. They are shared, so an edit makes a new copy.
@@ -43,14 +61,51 @@ impl NutData {
     }
 }
 
+impl Default for FileId {
+    fn default() -> Self {
+        Self::FIRST
+    }
+}
+
 impl FileId {
-    /// The scene, which every document has.
-    pub const SCENE: Self = Self(0);
+    /// The scene that a document starts with.
+    pub const FIRST: Self = Self { index: 0, is_scene: true };
 }
 
 impl Tree {
     pub fn properties(&self, nut: Key) -> &Properties {
-        &self.data(nut).properties
+        static NONE: LazyLock<Properties> = LazyLock::new(Properties::new);
+        match self.part(nut) {
+            Some(_) => self.override_of(nut).and_then(Value::as_object).unwrap_or(&NONE),
+            None => &self.data(nut).properties,
+        }
+    }
+
+    pub fn part(&self, nut: Key) -> Option<&Part> {
+        self.nut(nut).part.as_deref()
+    }
+
+    /// The instance that a part belongs to, or else the nut itself.
+    pub fn whole(&self, nut: Key) -> Key {
+        self.part(nut).map_or(nut, |part| part.instance)
+    }
+
+    /// An instance's overrides, by the paths of its parts.
+    pub fn overrides(&self, instance: Key) -> impl Iterator<Item = (&str, &Value)> {
+        let all = self.get(instance, &["overrides"]).and_then(Value::as_object);
+        let given = all.into_iter().flatten().filter(|(_, value)| !value.is_null());
+        given.map(|(path, value)| (path.trim_start_matches("./"), value))
+    }
+
+    /// A part's override: an object, or `false` if the part is removed.
+    pub fn override_of(&self, nut: Key) -> Option<&Value> {
+        let Part { instance, path, .. } = self.part(nut)?;
+        self.overrides(*instance).find(|(key, _)| key == path).map(|(_, value)| value)
+    }
+
+    /// The file that an instance places, or that a part comes from.
+    pub fn prefab(&self, nut: Key) -> Option<&str> {
+        self.text_of(self.whole(nut), "prefab")
     }
 
     /// The value at a path of keys, each in any spelling that a file may have, unless it is `null`.
@@ -66,7 +121,8 @@ impl Tree {
 
     /// A nut's name. An unnamed prefab instance takes its file's stem.
     pub fn name(&self, nut: Key) -> &str {
-        self.text_of(nut, "name").or_else(|| self.text_of(nut, "prefab").map(stem)).unwrap_or("")
+        let inherited = || self.part(nut).map(|it| &*it.name).or(self.prefab(nut).map(stem));
+        self.text_of(nut, "name").or_else(inherited).unwrap_or("")
     }
 
     /// A nut's parent. A root has none, nor has a nut that was removed.
@@ -109,10 +165,21 @@ impl Tree {
     /// Makes a nut, as the last child of `parent` if there is one.
     pub(super) fn add(&mut self, file: FileId, parent: Option<Key>, data: Arc<NutData>) -> Key {
         let key = Key(self.0.len() as u32);
-        self.0.push(Nut { data, parent, children: Vec::new(), file });
+        self.0.push(Nut { data, parent, children: Vec::new(), file, part: None });
         if let Some(parent) = parent {
             self.nut_mut(parent).children.push(key);
         }
+        key
+    }
+
+    /// Makes the part that is one step below an instance, or below another part.
+    pub(super) fn add_part(&mut self, parent: Key, step: &str) -> Key {
+        let path = self.part(parent).map_or(step.into(), |above| format!("{}/{step}", above.path));
+        let name = Steps::split(step).map_or(step, |(name, _)| name).replace(Steps::SLASH, "/");
+        let part = Part { instance: self.whole(parent), path, name };
+        let key = self.add(self.file(parent), None, Arc::default());
+        let nut = self.nut_mut(key);
+        (nut.parent, nut.part) = (Some(parent), Some(Arc::new(part)));
         key
     }
 

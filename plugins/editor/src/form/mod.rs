@@ -1,11 +1,15 @@
 //! Property rows, for the inspector and the settings. A row's widget follows from its [`Field`]
 //! alone, so a new type needs no code here.
 
+mod actions;
+mod curve;
 mod edit;
 mod field;
+mod layers;
 mod pickers;
 mod widgets;
 
+pub use actions::listener;
 pub use edit::{Edit, Owner, Skipped};
 pub use field::Field;
 pub use pickers::matches;
@@ -96,6 +100,16 @@ impl Form<'_> {
             PropertyKind::Nut if self.holder.is_some() => {
                 line(ui, field, given, |ui| pickers::nut(ui, &field.name, value, self.session))
             }
+            _ if let Some(set) = layers::set_of(field) => line(ui, field, given, |ui| {
+                layers::ticks(ui, &field.name, set, value, self.session)
+            }),
+            _ if let Some(keys) = curve::keys_of(field, value) => {
+                line(ui, field, given, |ui| curve::edit(ui, &field.name, keys))
+            }
+            _ if field.name == actions::OPTION && self.holder.is_none() => {
+                let header = CollapsingHeader::new(title(field, given, ui)).id_salt(&field.name);
+                header.show(ui, |ui| actions::edit(ui, value, self.world)).body_returned.flatten()
+            }
             _ if !field.fields.is_empty() && (value.is_object() || value.is_null()) => {
                 let header = CollapsingHeader::new(title(field, given, ui)).id_salt(&field.name);
                 let shown = header.show(ui, |ui| {
@@ -121,7 +135,8 @@ impl Form<'_> {
                 header.show(ui, |ui| self.object(ui, &fields, value)).body_returned?
             }
             Value::String(path)
-                if matches!(FileKind::of(path), FileKind::Material | FileKind::Shape) =>
+                if matches!(FileKind::of(path), FileKind::Material | FileKind::Shape)
+                    && self.world.is_host() =>
             {
                 header(&format!("Edit the {} file", resource.to_lowercase()))
                     .show(ui, |ui| self.data_file(ui, path));

@@ -49,7 +49,11 @@ pub fn resource(
     session: &Session,
 ) -> Option<Edit> {
     let shown = match value {
-        Value::String(path) => path.rsplit(['/', '\\']).next().unwrap_or(path),
+        Value::String(path) => {
+            // A fragment, such as `#mesh/2`, belongs to the name.
+            let file = path.split('#').next().unwrap_or(path);
+            &path[file.rfind(['/', '\\']).map_or(0, |at| at + 1)..]
+        }
         Value::Null => "None",
         _ => "Its own",
     };

@@ -56,7 +56,7 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
     }
 }
 
-fn as_number(value: &Value) -> f64 {
+pub fn as_number(value: &Value) -> f64 {
     let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
     number.filter(|it| it.is_finite()).unwrap_or_default()
 }

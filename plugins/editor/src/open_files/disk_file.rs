@@ -57,6 +57,13 @@ impl DiskFile {
         Ok(())
     }
 
+    /// Takes note of the editor's own rewriting of the file, unless that began from an outside change.
+    pub fn follow(&mut self, before: &[u8], after: &[u8]) {
+        if self.known == Some(digest(before)) {
+            self.known = Some(digest(after));
+        }
+    }
+
     /// Checks whether the contents have changed on disk. A deleted file counts as unchanged.
     pub fn compare(&mut self, folder: &Folder) -> bool {
         let found = folder.read(&self.path).ok().map(|bytes| digest(&bytes));

@@ -4,40 +4,39 @@
 //! overwritten only on request. Like the document, this module knows no widget and no world.
 
 mod disk_file;
+mod moves;
 mod recovery;
+mod scenes;
 mod text;
 
 #[cfg(test)]
 mod tests;
 
 pub use disk_file::DiskFile;
+pub use moves::{Moved, below};
 pub use recovery::{Draft, Drafts, RecoveryFile};
+pub use scenes::prefabs;
 pub use text::is_script;
 
 use crate::document::{Command, Document, FileId, Key};
 use recovery::{Recovery, Role};
+use scenes::{NEW_SCENE, UNTITLED};
 use scurry::{Error, Folder};
 use std::sync::Arc;
 use text::TextFile;
 
+pub const OPTIONS: &str = "./options.json";
+
 /// The editor's own folder in a project. Packs leave hidden folders out.
 const EDITOR_FOLDER: &str = ".scurry";
-
-/// The title of a scene with no file.
-const UNTITLED: &str = "Untitled";
-
-/// A new scene has a light and a camera, so that it shows something when it is played.
-const NEW_SCENE: &str = r#"{"version": 1, "type": "Nut", "name": "Scene", "children": [
-    {"type": "LightNut", "name": "Sun", "position": [-4, 5, 0], "yawPitchRoll": [-0.7, -0.75, 0],
-     "lightType": "directional", "intensity": 0.7, "ambientIntensity": 0.45},
-    {"type": "CameraNut", "name": "Camera", "position": [0, 4, -8], "yawPitchRoll": [0, -0.4, 0], "isActive": true}
-]}"#;
 
 /// Everything that is open in one project.
 pub struct OpenFiles {
     pub folder: Folder,
-    /// The scene and the data files.
+    /// The scenes and the data files.
     pub document: Document,
+    /// The scenes that have tabs. The document's own scene is always among them.
+    scenes: Vec<FileId>,
     /// The paths of the files that the text editor shows.
     tabs: Vec<String>,
     /// The open text files that are not in the document.
@@ -51,7 +50,7 @@ pub struct OpenFiles {
 
 #[derive(Debug)]
 pub enum SaveError {
-    /// The scene needs a name. Nothing was written.
+    /// An [untitled](OpenFiles::untitled) scene needs a name. Nothing was written.
     Untitled,
     /// These files have changed on disk. Nothing was written.
     Conflict(Vec<String>),
@@ -64,7 +63,8 @@ impl OpenFiles {
     pub fn new(folder: Folder) -> Self {
         Self {
             folder,
-            document: new_document(),
+            document: Document::new("", NEW_SCENE.as_bytes()).expect("the new scene is sound"),
+            scenes: vec![FileId::FIRST],
             tabs: Vec::new(),
             texts: Vec::new(),
             disk_files: Vec::new(),
@@ -73,36 +73,23 @@ impl OpenFiles {
         }
     }
 
-    /// Replaces the document with a scene file, or with a new scene. Tabs stay open.
-    pub fn open_scene(&mut self, path: Option<&str>) -> Result<(), Error> {
-        let mut disk = path.map(|path| DiskFile::new(&self.folder, path));
-        self.document = match &mut disk {
-            Some(disk) => disk.read(&self.folder, |name, bytes| Document::new(name, &bytes))?,
-            None => new_document(),
-        };
-        (self.disk_files, self.autosaved) =
-            (Vec::from_iter(disk.map(|it| (FileId::SCENE, it))), None);
-        self.reconcile_tabs()
-    }
-
-    pub fn scene_path(&self) -> Option<&str> {
-        let (_, disk) = self.disk_files().find(|(file, _)| *file == FileId::SCENE)?;
-        Some(&disk.path)
-    }
-
-    /// The scene's path, or "Untitled".
-    pub fn scene_title(&self) -> &str {
-        self.scene_path().map_or(UNTITLED, |path| path.trim_start_matches("./"))
-    }
-
     /// Each file of the document that has a path.
     pub fn disk_files(&self) -> impl Iterator<Item = (FileId, &DiskFile)> {
         self.disk_files.iter().map(|(file, disk)| (*file, disk))
     }
 
-    /// The root object of a *data file*, any JSON file but the scene. Opens it if needed.
+    /// The root object of a *data file*, any JSON file but a scene. Opens it if needed.
     pub fn data_file(&mut self, path: &str) -> Result<Key, Error> {
-        self.open_data_file(path).map(|file| self.document.root_of(file))
+        self.open_file(path, false).map(|file| self.document.root_of(file))
+    }
+
+    /// Like `data_file`, for a file that is empty until it is first saved.
+    pub fn optional_data_file(&mut self, path: &str) -> Result<Key, Error> {
+        let disk = DiskFile::new(&self.folder, path);
+        if self.file(&disk.path).is_none() && !self.folder.path().join(&disk.path).exists() {
+            self.disk_files.push((self.document.add_file(&disk.path, b"{}")?, disk));
+        }
+        self.data_file(path)
     }
 
     /// The document's file at a canonical path, from [`Folder::true_path`].
@@ -112,23 +99,22 @@ impl OpenFiles {
 
     /// The names of the document's unsaved files, and of the unsaved text files if `with_texts`.
     pub fn unsaved(&self, with_texts: bool) -> Vec<&str> {
-        let is_needed = self.scene_path().is_none() && !self.document.is_saved(FileId::SCENE);
         let files =
             self.disk_files().filter(|(file, _)| !self.document.is_saved(*file)).map(|it| it.1);
         let texts = self.texts.iter().filter(|it| with_texts && !it.is_saved()).map(|it| &it.disk);
         let paths = files.chain(texts).map(|disk| disk.path.trim_start_matches("./"));
-        is_needed.then_some(UNTITLED).into_iter().chain(paths).collect()
+        self.untitled().map(|_| UNTITLED).chain(paths).collect()
     }
 
-    /// Writes every file that has edits, and a scene whose file is gone.
+    /// Writes every file that has edits, and each shown scene whose file is gone.
     pub fn save(&mut self, overwrite: bool) -> Result<(), SaveError> {
         self.document.commit();
-        if self.scene_path().is_none() && !self.document.is_saved(FileId::SCENE) {
+        if self.untitled().next().is_some() {
             return Err(SaveError::Untitled);
         }
-        let Self { folder, document, texts, disk_files, .. } = self;
+        let Self { folder, document, scenes, texts, disk_files, .. } = self;
         let is_needed = |(file, disk): &&mut (FileId, DiskFile)| {
-            let is_gone = *file == FileId::SCENE && !folder.path().join(&disk.path).exists();
+            let is_gone = scenes.contains(file) && !folder.path().join(&disk.path).exists();
             is_gone || !document.is_saved(*file)
         };
         let mut files: Vec<_> = disk_files.iter_mut().filter(is_needed).collect();
@@ -149,20 +135,6 @@ impl OpenFiles {
         errors.is_empty().then_some(()).ok_or(SaveError::Failed(errors))
     }
 
-    /// Writes the scene to a new path, overwriting any file there, and keeps editing it there.
-    pub fn save_scene_as(&mut self, path: &str) -> Result<(), Error> {
-        let mut disk = DiskFile::new(&self.folder, path);
-        if self.has_unsaved_text(&disk.path) {
-            let cause = "it has unsaved text. Save that, or close its tab";
-            return Err(Error::custom(cause).in_file(&disk.path, None));
-        }
-        disk.write(&self.folder, &self.document.text(FileId::SCENE))?;
-        self.document.mark_saved(FileId::SCENE);
-        self.disk_files.retain(|(file, _)| *file != FileId::SCENE);
-        self.disk_files.push((FileId::SCENE, disk));
-        self.reconcile_tabs()
-    }
-
     /// Copies a file to the editor's trash folder, and returns its path there.
     pub fn copy_to_trash(&self, path: &str) -> Result<String, Error> {
         make_editor_folder(&self.folder)?;
@@ -170,6 +142,16 @@ impl OpenFiles {
         let mut free = (1..).map(|number: u32| format!("{EDITOR_FOLDER}/trash/{number}-{name}"));
         let trashed = free.find(|it| !self.folder.path().join(it).exists()).unwrap_or_default();
         self.folder.write(&trashed, &self.folder.read(path)?).map(|()| trashed)
+    }
+
+    /// The contents of one of the editor's own files, which version control does not see.
+    pub fn read_private(&self, name: &str) -> Result<Vec<u8>, Error> {
+        self.folder.read(&format!("{EDITOR_FOLDER}/{name}"))
+    }
+
+    pub fn write_private(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        make_editor_folder(&self.folder)?;
+        self.folder.write(&format!("{EDITOR_FOLDER}/{name}"), bytes)
     }
 
     /// Moves a file to the editor's trash folder, and returns its path there.
@@ -225,19 +207,23 @@ impl OpenFiles {
         recovered: RecoveryFile,
         Drafts { scene, files }: Drafts,
     ) -> Result<(), Error> {
-        if self.open_scene(scene.as_deref()).is_err() {
-            self.open_scene(None)?;
-        }
+        self.open_scene(scene.as_deref()).ok();
+        let shown = scene.and(self.scene_path().map(String::from));
         for Draft { role, path, base, text } in files {
             let mut disk = DiskFile::new(&self.folder, &path);
             // Read the file only to detect its line endings.
             disk.read(&self.folder, |_, _| Ok(())).ok();
             disk.known = base;
             let file = match role {
-                Role::Scene => FileId::SCENE,
-                Role::Data => {
-                    self.open_data_file(&path).or_else(|_| self.document.add_file(&path, b"{}"))?
+                Role::Scene => {
+                    if path.is_empty() || self.open_scene(Some(&path)).is_err() {
+                        self.open_scene(None)?;
+                    }
+                    self.document.scene()
                 }
+                Role::Data => self
+                    .open_file(&path, false)
+                    .or_else(|_| self.document.add_file(&path, b"{}"))?,
                 Role::Text => {
                     self.close_tab(&disk.path);
                     self.tabs.push(disk.path.clone());
@@ -250,6 +236,7 @@ impl OpenFiles {
             };
             self.disk_files.retain(|(known, _)| *known != file);
             self.disk_files.extend((!path.is_empty()).then_some((file, disk)));
+            self.document.set_path(file, &path);
             let command = Command::Replace { file, name: path.clone(), bytes: text.into() };
             self.document.apply("Recover", command)?;
             if self.document.syntax_error(file).is_some() {
@@ -257,6 +244,7 @@ impl OpenFiles {
             }
         }
         self.document.commit();
+        shown.iter().try_for_each(|path| self.open_scene(Some(path)))?;
         self.reconcile_tabs()?;
         self.recovery.adopt(recovered);
         Ok(())
@@ -289,14 +277,17 @@ impl OpenFiles {
         errors
     }
 
-    fn open_data_file(&mut self, path: &str) -> Result<FileId, Error> {
+    /// Reads a scene or a data file into the document, unless it is there.
+    fn open_file(&mut self, path: &str, is_scene: bool) -> Result<FileId, Error> {
         let mut disk = DiskFile::new(&self.folder, path);
-        let is_it =
-            |(file, known): &(FileId, &DiskFile)| *file != FileId::SCENE && known.path == disk.path;
+        let is_it = |(file, known): &(FileId, &DiskFile)| {
+            file.is_scene == is_scene && known.path == disk.path
+        };
         if let Some((file, _)) = self.disk_files().find(is_it) {
             return Ok(file);
         }
-        let file = disk.read(&self.folder, |name, bytes| self.document.add_file(name, &bytes))?;
+        let add = if is_scene { Document::add_scene } else { Document::add_file };
+        let file = disk.read(&self.folder, |path, bytes| add(&mut self.document, path, &bytes))?;
         self.disk_files.push((file, disk));
         self.reconcile_tabs()?;
         Ok(file)
@@ -308,12 +299,11 @@ impl OpenFiles {
             let path = disk.map(|disk| disk.path.clone()).unwrap_or_default();
             Draft { role, path, base: disk.and_then(|disk| disk.known), text: text.into() }
         };
-        let untitled = self.scene_path().is_none().then_some((FileId::SCENE, None));
-        let files =
-            untitled.into_iter().chain(self.disk_files().map(|(file, disk)| (file, Some(disk))));
+        let untitled = self.untitled().map(|file| (file, None));
+        let files = untitled.chain(self.disk_files().map(|(file, disk)| (file, Some(disk))));
         let tree = Arc::new(self.document.tree().clone());
-        let of_file = |(file, disk)| {
-            let role = if file == FileId::SCENE { Role::Scene } else { Role::Data };
+        let of_file = |(file, disk): (FileId, _)| {
+            let role = if file.is_scene { Role::Scene } else { Role::Data };
             (draft(role, disk, ""), self.document.deferred_text(file, Arc::clone(&tree)))
         };
         let files: Vec<_> =
@@ -326,10 +316,6 @@ impl OpenFiles {
             Drafts { scene, files: files.chain(texts).collect() }
         }
     }
-}
-
-fn new_document() -> Document {
-    Document::new(UNTITLED, NEW_SCENE.as_bytes()).expect("the new scene is sound")
 }
 
 /// Creates the editor's folder, with a .gitignore that hides it from version control.

@@ -203,3 +203,65 @@ fn a_deleted_file_is_kept_in_the_trash() {
     assert!(!dir.path().join("level.nut").exists());
     assert_eq!(read(&dir, &trashed), FILES[0].1);
 }
+
+#[test]
+fn a_move_mends_the_disk_and_the_unsaved_edits_and_saves_none_of_those() {
+    let dir = project();
+    let level = r#"{"name": "Level",  "material": "red.mat", "script": "./spin.lua"} // Kept."#;
+    fs::write(dir.path().join("level.nut"), level).unwrap();
+    let mut files = open(&dir);
+    edit_all(&mut files);
+    files.move_path("./red.mat", "paints/rust.mat").unwrap();
+    files.move_path("./spin.lua", "turn.lua").unwrap();
+    let mended = level.replace("red.mat", "paints/rust.mat").replace("spin", "turn");
+    assert_eq!([read(&dir, "level.nut"), read(&dir, "paints/rust.mat")], [&mended, FILES[1].1]);
+    assert_eq!(files.unsaved(true), ["level.nut", "paints/rust.mat", "turn.lua"]);
+    assert!(files.text("./level.nut").contains("paints/rust.mat") && root_name(&files) == "Mine");
+
+    (0..2).for_each(|_| _ = files.travel(false).unwrap());
+    assert!(read(&dir, "level.nut") == level && !dir.path().join("paints").exists());
+    files.travel(true).unwrap();
+    files.save(false).unwrap();
+    assert!(
+        read(&dir, "paints/rust.mat").contains("smoothness")
+            && read(&dir, "spin.lua").contains("fast")
+    );
+}
+
+#[test]
+fn a_move_that_cannot_be_made_or_undone_changes_nothing() {
+    let dir = project();
+    let level = r#"{"material": "./red.mat"}"#;
+    fs::write(dir.path().join("level.nut"), level).unwrap();
+    let mut files = open(&dir);
+    for to in ["spin.lua", "../out.mat", ".hidden/a.mat", "a\"b.mat", "spin.lua/red.mat"] {
+        assert!(files.move_path("./red.mat", to).is_err(), "{to}");
+        assert_eq!((read(&dir, "level.nut").as_str(), files.document.labels()), (level, [None; 2]));
+    }
+    files.move_path("./red.mat", "rust.mat").unwrap();
+    fs::write(dir.path().join("red.mat"), "{}").unwrap();
+    assert!(files.travel(false).is_err_and(|it| it.to_string().contains("in the way")));
+    assert_eq!([read(&dir, "red.mat"), read(&dir, "rust.mat")], ["{}", FILES[1].1]);
+    assert!(read(&dir, "level.nut").contains("rust.mat") && files.unsaved(true).is_empty());
+}
+
+#[test]
+fn every_unsaved_scene_is_recovered() {
+    let dir = project();
+    let mut crashed = open(&dir);
+    for name in ["Mine", "New"] {
+        crashed
+            .document
+            .apply("Rename", Command::set(crashed.document.root(), "name", name))
+            .unwrap();
+        crashed.open_scene(None).unwrap();
+    }
+    crashed.open_scene(Some("level.nut")).unwrap();
+    crashed.autosave(true).unwrap();
+    drop(crashed);
+
+    let mut files = OpenFiles::new(Folder::new(dir.path()));
+    let (file, drafts) = RecoveryFile::find_abandoned(&files.folder).unwrap();
+    files.recover(file, drafts).unwrap();
+    assert_eq!((root_name(&files), files.unsaved(true)), ("Mine", vec!["Untitled", "level.nut"]));
+}

@@ -1,6 +1,6 @@
 //! The tabs of the text editor.
 //!
-//! Every open file has one owner. The scene and the data files belong to the document, and a tab
+//! Every open file has one owner. Scenes and data files belong to the document, and a tab
 //! only shows the document's text. Any other file with a tab is a [`TextFile`].
 
 use super::OpenFiles;
@@ -16,7 +16,7 @@ pub(super) struct TextFile {
     pub disk: DiskFile,
     /// The edited text, with no byte-order mark and with LF line endings.
     pub text: String,
-    saved: String,
+    pub saved: String,
 }
 
 impl TextFile {

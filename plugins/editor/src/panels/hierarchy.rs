@@ -1,22 +1,20 @@
 //! The scene as a tree, to select, rename and rearrange.
 
+use super::icons::{ICON_WIDTH, Icon};
 use super::outline::{Outline, Row, kind};
 use super::search_field;
+use super::tree_row::{ROW_HEIGHT, ShownRow, TreeRow, paint_icon, paint_words};
 use crate::action::Action;
-use crate::document::{Command, Key, Place};
+use crate::document::{Command, Key, Place, is_overridden};
 use crate::menus;
 use crate::session::{Dragged, Session};
 use scurry::World;
 use scurry::files::FileKind;
 use scurry_gui::egui::{
-    self, Align2, Color32, FontId, Id, Modifiers, Pos2, Rect, Response, ScrollArea, Sense, Shape,
-    StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, accesskit::Role, pos2, vec2,
+    self, Color32, Id, Modifiers, Rect, Response, ScrollArea, Sense, StrokeKind, TextEdit, Ui,
+    WidgetInfo, accesskit::Role,
 };
 use std::ops::Range;
-
-const ROW_HEIGHT: f32 = 20.0;
-const INDENT: f32 = 14.0;
-const PREFAB_COLOR: Color32 = Color32::from_rgb(130, 185, 255);
 
 #[derive(Default)]
 pub struct Hierarchy {
@@ -53,12 +51,10 @@ impl Hierarchy {
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
         ui.horizontal(|ui| {
-            ui.add_enabled_ui(world.is_host(), |ui| {
-                ui.menu_button("Add", |ui| menus::create(ui, None, session, world))
-            });
+            ui.menu_button("Add", |ui| menus::create(ui, None, session, world));
             search_field(ui, &mut self.search, "Search nuts");
         });
-        if world.is_host() && ui.memory(|it| it.focused().is_none()) {
+        if ui.memory(|it| it.focused().is_none()) {
             self.handle_keys(ui, session);
         }
         let selected = session.selection.primary().map(|nut| (nut, session.tree().parent(nut)));
@@ -67,7 +63,7 @@ impl Hierarchy {
         for above in unseen.into_iter().flat_map(|nut| session.tree().ancestors(nut).skip(1)) {
             self.outline.set_unfolded(above, true);
         }
-        self.outline.refresh(&session.files.document, session.outline, &self.search);
+        self.outline.refresh(&self.search, session, world);
 
         let mut area = ScrollArea::vertical().auto_shrink(false);
         let unseen_row = unseen.and_then(|nut| self.outline.position(nut));
@@ -85,7 +81,7 @@ impl Hierarchy {
         if empty.clicked() {
             session.selection.set([]);
         }
-        if let Some(dragged) = empty.dnd_release_payload::<Dragged>().filter(|_| world.is_host()) {
+        if let Some(dragged) = empty.dnd_release_payload::<Dragged>() {
             let root = session.files.document.root();
             handle_drop(&dragged, root, Place::under(root), session, world);
         }
@@ -111,56 +107,47 @@ impl Hierarchy {
 
     fn row(&mut self, ui: &mut Ui, at: usize, session: &mut Session, world: &mut World) {
         let Row { nut, depth } = self.outline.rows[at];
-        let (id, (_, rect)) =
-            (Id::unique(("row", nut)), ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT)));
-        let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
-        let is_selected = session.selection.has(nut);
-        response.widget_info(|| {
-            WidgetInfo::selected(Role::TreeItem, true, is_selected, session.tree().name(nut))
-        });
-        if is_selected || response.hovered() {
-            let egui::Visuals { selection, widgets, .. } = ui.visuals();
-            let fill = if is_selected { selection.bg_fill } else { widgets.inactive.bg_fill };
-            ui.painter().rect_filled(rect, 2.0, fill);
-        }
-        let indent = (depth as f32 * INDENT).min(rect.width() / 2.0);
-        let (arrow, words) = rect
-            .with_min_x(rect.left() + indent - INDENT)
-            .split_left_right_at_x(rect.left() + indent + 4.0);
-        if depth > 0 && !session.tree().children(nut).is_empty() {
-            self.fold(ui, arrow, nut, session.tree().name(nut));
-        }
+        let (is_selected, live) = (session.selection.has(nut), session.mirror.nut(nut, world));
+        let has_children = !session.tree().children(nut).is_empty()
+            || !session.mirror.parts(nut).is_empty()
+            || (session.tree().part(nut).is_none()
+                && live.is_some_and(|it| it.children().next().is_some()));
+        let is_unfolded = self.outline.is_unfolded(nut);
+        let row = TreeRow {
+            id: Id::unique(("row", nut)),
+            role: Role::TreeItem,
+            name: session.tree().name(nut),
+            height: ROW_HEIGHT,
+            depth,
+            is_selected,
+            is_unfolded: has_children.then_some(is_unfolded),
+        };
+        let ShownRow { response, rect, is_fold_clicked } = row.show(ui);
+        self.outline.set_unfolded(nut, is_unfolded != is_fold_clicked);
+        let icon = match session.tree().text_of(nut, "prefab") {
+            Some(_) => Icon::Prefab,
+            None => live.map_or(Icon::Group, Icon::of_nut),
+        };
+        let words = paint_icon(ui, rect, icon);
         match self.renaming.as_ref().is_some_and(|(renamed, ..)| *renamed == nut) {
             true => self.name_field(ui, words),
-            false => paint_label(ui, words, nut, session),
+            false => {
+                let words = switches(ui, &response, words, nut, session);
+                paint_label(ui, words, nut, session);
+            }
         }
         if response.clicked() || (response.secondary_clicked() && !is_selected) {
             self.select(at, ui.input(|it| it.modifiers), session);
         }
-        if world.is_host() {
-            session
-                .requests
-                .extend((response.double_clicked() && is_selected).then_some(Action::Focus));
-            response.context_menu(|ui| menus::of_nut(ui, nut, session, world));
-            if response.drag_started() {
-                let nuts = if is_selected { session.selection.all().into() } else { vec![nut] };
-                response.dnd_set_drag_payload(Dragged::Nuts(nuts));
-            }
-            drop_target(ui, &response, words, nut, session, world);
+        session
+            .requests
+            .extend((response.double_clicked() && is_selected).then_some(Action::Focus));
+        response.context_menu(|ui| menus::of_nut(ui, nut, session, world));
+        if response.drag_started() {
+            let nuts = if is_selected { session.selection.all().into() } else { vec![nut] };
+            response.dnd_set_drag_payload(Dragged::Nuts(nuts));
         }
-    }
-
-    fn fold(&mut self, ui: &Ui, rect: Rect, nut: Key, name: &str) {
-        let is_unfolded = self.outline.is_unfolded(nut);
-        let response = ui.interact(rect, Id::unique(("fold", nut)), Sense::CLICK);
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Fold {name}")));
-        let corner = |(x, y)| rect.center() + if is_unfolded { vec2(y, x) } else { vec2(x, y) };
-        let corners: Vec<Pos2> = [(-2.5, -4.0), (3.5, 0.0), (-2.5, 4.0)].map(corner).into();
-        let color = ui.style().interact(&response).text_color();
-        ui.painter().add(Shape::convex_polygon(corners, color, egui::Stroke::NONE));
-        if response.clicked() {
-            self.outline.set_unfolded(nut, !is_unfolded);
-        }
+        drop_target(ui, &response, rect, nut, session, world);
     }
 
     fn name_field(&mut self, ui: &mut Ui, rect: Rect) {
@@ -191,19 +178,55 @@ fn name_field_id() -> Id {
     Id::unique("rename")
 }
 
+/// Shows the switches that hide and lock a nut, where they are on or pointed at. Returns the room
+/// that they leave.
+fn switches(ui: &Ui, row: &Response, mut rect: Rect, nut: Key, session: &mut Session) -> Rect {
+    // Clear of the scroll bar, which floats over the rows.
+    rect.max.x -= 8.0;
+    let mut switch = |icon: Icon, verb: &str, is_on: bool, name: &str| {
+        if !row.contains_pointer() && !is_on {
+            return false;
+        }
+        let own: Rect;
+        (rect, own) = rect.split_left_right_at_x(rect.right() - ICON_WIDTH);
+        let response = ui.interact(own, row.id.with(verb), Sense::CLICK);
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Button, true, is_on, format!("{verb} {name}"))
+        });
+        icon.paint(
+            ui.painter(),
+            own.center(),
+            Color32::from_white_alpha(if is_on { 230 } else { 40 }),
+        );
+        is_on != response.on_hover_text(format!("{verb} in the viewport")).clicked()
+    };
+    let name = session.tree().name(nut);
+    let is_hidden = switch(Icon::Hidden, "Hide", session.hidden.contains(&nut), name);
+    let is_locked = switch(Icon::Lock, "Lock", session.locked.contains(&nut), name);
+    session.set_hidden(nut, is_hidden);
+    session.set_locked(nut, is_locked);
+    rect
+}
+
 fn paint_label(ui: &Ui, rect: Rect, nut: Key, session: &Session) {
-    let (painter, kind) = (ui.painter_at(rect), kind(session.tree(), nut));
+    let (tree, is_removed) = (session.tree(), session.mirror.id(nut).is_none());
+    let is_overridden = is_overridden(tree, nut);
     let color = match session.mirror.load_error(nut) {
         Some(_) => ui.visuals().error_fg_color,
         None if session.selection.has(nut) => Color32::WHITE,
-        None if kind == "prefab" => PREFAB_COLOR,
+        None if is_overridden => ui.visuals().warn_fg_color,
+        None if tree.prefab(nut).is_some() => Icon::Prefab.color(),
         None => ui.visuals().widgets.inactive.text_color(),
     };
-    let font = TextStyle::Body.resolve(ui.style());
-    let (name, align) = (session.tree().name(nut), Align2::LEFT_CENTER);
-    let name = painter.text(rect.left_center(), align, name, font, color);
-    let after = pos2(name.right() + 8.0, rect.center().y + 1.0);
-    painter.text(after, align, kind, FontId::proportional(10.0), color.gamma_multiply(0.5));
+    let remark = match (is_overridden, is_removed) {
+        (true, true) => "removed",
+        (true, false) => "overridden",
+        _ => kind(tree, nut),
+    };
+    let name = paint_words(ui, rect, tree.name(nut), remark, color);
+    if is_overridden && is_removed {
+        ui.painter_at(rect).hline(name.x_range(), name.center().y, (1.0, color));
+    }
 }
 
 /// Previews and handles a drop on a row: into the nut, or beside it at the row's edges.

@@ -1,28 +1,25 @@
 //! The properties of the selection, as its types describe them.
 
 use super::row::{Row, loaded};
+use super::sections::{self, Section, section};
 use crate::action::Action;
-use crate::document::{Command, Key, Properties, entry};
+use crate::document::{Command, Key, Properties, entry, is_overridden};
 use crate::form::{Edit, Field, Form, line};
 use crate::session::Session;
 use crate::templates::component_for;
 use scurry::files::{FileKind, same_name};
-use scurry::language::Owner;
-use scurry::{Animated, NutId, NutRef, Property, PropertyKind, TypeInfo, World};
-use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
+use scurry::{NutId, PropertyKind, TypeInfo, World};
+use scurry_gui::egui::{Button, Ui, UiBuilder};
 use serde_json::Value;
 
 /// The keys that have a row or a section of their own, or that only files need.
 const SPECIAL_KEYS: [&str; 8] =
     ["name", "type", "prefab", "components", "keepRunning", "version", "$schema", "$rotation"];
 
-/// The sections that start closed, since most nuts set none of their properties.
-const CLOSED: [&str; 2] = ["Appearance", "Tweening"];
-
 struct Inspector<'a> {
     form: Form<'a>,
     nut: Key,
-    /// The nut's mirror, or in play the game's nut at the same path.
+    /// The nut's mirror, unless that is a placeholder.
     live: Option<NutId>,
     given: Properties,
 }
@@ -33,22 +30,11 @@ pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
             return drop(ui.weak("Nothing is selected."));
         };
         ui.strong(path.trim_start_matches("./"));
-        let mut scope = UiBuilder::new().scope_id(ui.make_persistent_id(&path));
-        scope.disabled = !world.is_host();
+        let scope = UiBuilder::new().scope_id(ui.make_persistent_id(&path));
         ui.scope_builder(scope, |ui| Form { session, world, holder: None }.data_file(ui, &path));
         return;
     };
-    let live = if world.is_host() {
-        loaded(nut, session)
-    } else {
-        ui.weak("These are the values in play. Stop to edit.");
-        ui.disable();
-        ui.set_opacity(1.0);
-        let mut steps = Vec::from_iter(session.tree().ancestors(nut)).into_iter().rev();
-        let down = |at: NutRef<'_>, key| at.find(session.tree().name(key)).map(NutRef::id);
-        steps.try_fold(NutId::ROOT, |at, key| down(world.nut(at)?, key))
-    };
-    let given = session.tree().properties(nut).clone();
+    let (live, given) = (loaded(nut, session), session.tree().properties(nut).clone());
     let mut inspector =
         Inspector { form: Form { session, world, holder: Some(nut) }, nut, live, given };
     ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(nut)), |ui| {
@@ -59,6 +45,14 @@ pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
 impl Inspector<'_> {
     fn show(&mut self, ui: &mut Ui) {
         self.head(ui);
+        if self.live.is_none() && self.form.session.tree().part(self.nut).is_some() {
+            return drop(ui.weak("This instance leaves the nut out."));
+        }
+        let mut runs = Field::new("keepRunning", PropertyKind::Bool, false.into());
+        runs.help = "Whether it and all below it get updates in a pause.".into();
+        self.property(ui, None, &runs);
+        let error = self.form.session.mirror.load_error(self.nut);
+        ui.scope(|ui| error.map(|cause| ui.colored_label(ui.visuals().error_fg_color, cause)));
         let mut known: Vec<String> = SPECIAL_KEYS.map(String::from).into();
         for (title, fields) in self.sections() {
             known.extend(fields.iter().map(|field| field.name.clone()));
@@ -82,33 +76,49 @@ impl Inspector<'_> {
             ));
         }
         let name = Field::new("name", PropertyKind::Text, session.tree().name(nut).into());
-        let prefab = session.tree().text_of(nut, "prefab").map(String::from);
-        let error = session.mirror.load_error(nut).map(String::from);
-        let mut fields = vec![name];
-        match &prefab {
-            Some(path) => {
-                let kind = PropertyKind::Resource("Scene");
-                fields.push(Field::new("prefab", kind, path.as_str().into()));
-            }
-            None => self.kind(ui),
-        }
-        // The name and the prefab cannot be reset, so each is shown as its own default.
-        for field in &fields {
-            self.form.property(ui, field, None, |form, edit| {
-                let Edit::Set(value) = edit else { return Ok(()) };
-                let command = Command::set(nut, &field.name, value);
-                form.session.files.document.apply(&format!("Set {}", field.name), command).map(drop)
+        let prefab = session.tree().prefab(nut).map(String::from);
+        if let Some(part) = session.tree().part(nut) {
+            ui.strong(format!("{}/{}", session.tree().name(part.instance), part.path));
+        } else {
+            // The name and the prefab cannot be reset, so each is shown as its own default.
+            self.form.property(ui, &name, None, |form, edit| {
+                let Edit::Set(name) = edit else { return Ok(()) };
+                form.session
+                    .files
+                    .document
+                    .apply("Set name", Command::set(nut, "name", name))
+                    .map(drop)
             });
+            match &prefab {
+                Some(path) => self.prefab(ui, path),
+                None => self.kind(ui),
+            }
         }
-        if let Some(path) = prefab.filter(|path| FileKind::of(path) == FileKind::Scene)
-            && ui.link("Open the prefab").clicked()
-        {
-            self.form.session.requests.push(Action::OpenScene(path));
-        }
-        let mut runs = Field::new("keepRunning", PropertyKind::Bool, false.into());
-        runs.help = "Whether it and all below it get updates in a pause.".into();
-        self.property(ui, None, &runs);
-        ui.scope(|ui| error.map(|cause| ui.colored_label(ui.visuals().error_fg_color, cause)));
+        prefab.into_iter().for_each(|path| self.override_buttons(ui, path));
+    }
+
+    fn prefab(&mut self, ui: &mut Ui, path: &str) {
+        let field = Field::new("prefab", PropertyKind::Resource("Scene"), path.into());
+        self.form.property(ui, &field, None, |form, edit| match edit {
+            Edit::Set(Value::String(path)) => form.session.set_prefab(&path),
+            _ => Ok(()),
+        });
+    }
+
+    fn override_buttons(&mut self, ui: &mut Ui, prefab: String) {
+        let session = &mut *self.form.session;
+        let is_overridden = is_overridden(session.tree(), self.nut);
+        let is_scene = FileKind::of(&prefab) == FileKind::Scene;
+        ui.horizontal_wrapped(|ui| {
+            for (words, action, is_possible) in [
+                ("Open the prefab", Action::OpenScene(prefab), is_scene),
+                ("Apply", Action::ApplyToPrefab, is_scene && is_overridden),
+                ("Revert", Action::RevertToPrefab, is_overridden),
+            ] {
+                let is_clicked = ui.add_enabled(is_possible, Button::new(words)).clicked();
+                session.requests.extend(is_clicked.then_some(action));
+            }
+        });
     }
 
     fn kind(&mut self, ui: &mut Ui) {
@@ -119,87 +129,32 @@ impl Inspector<'_> {
         let picked = line(ui, &field, None, |ui| {
             crate::form::choice(ui, "type", &names, &field.default).map(Edit::Set)
         });
-        let Some(Edit::Set(name)) = picked else { return };
-        let Some(info) = world.types().find(|it| name == it.name()) else { return };
-        let Value::Object(needs) = crate::templates::nut_of(info) else { return };
-        for (key, value) in
-            needs.into_iter().filter(|(key, _)| key == "type" || entry(&self.given, key).is_none())
+        if let Some(Edit::Set(name)) = picked
+            && let Some(info) = world.types().find(|it| name == it.name())
         {
-            session.apply("Set type", Command::set(self.nut, &key, value));
+            session.set_type(info, world);
         }
-        session.outline += 1;
     }
 
-    /// The properties of the nut's type, grouped by the base type that declares them.
-    fn sections(&self) -> Vec<(String, Vec<Field>)> {
+    fn sections(&self) -> Vec<Section> {
         let world: &World = self.form.world;
         let named = |name| world.types().find(|info| same_name(info.name(), name));
-        let of_live = self.live.and_then(|id| Some(world.nut(id)?.type_info()));
-        let info = of_live.or_else(|| named(entry(&self.given, "type")?.as_str()?));
-        let bases: Vec<&TypeInfo> =
-            std::iter::successors(info.or(named("WorldNut")), |it| named(it.base()?)).collect();
-        let Some(&top) = bases.first() else { return Vec::new() };
-        let script = self.live.and_then(|id| world.nut(id)?.script()?.type_info());
-        let is_types =
-            |it: &&Property| Owner::of(&it.name, top, script.as_deref()) != Some(Owner::Script);
-        let (optional, mut rest): (Vec<_>, Vec<_>) =
-            top.properties().iter().filter(is_types).partition(|it| it.group().is_some());
-        let own = bases.into_iter().rev().map(|info| {
-            let declares =
-                |it: &mut &Property| info.property(&it.name).is_some_and(|it| it.group().is_none());
-            let title = if info.name() == "WorldNut" { "Transform" } else { info.name() };
-            (title.into(), rest.extract_if(.., declares).map(Field::from).collect())
-        });
-        let groups =
-            optional.chunk_by(|a, b| a.group() == b.group()).filter(|group| self.applies(group));
-        let own = own.chain(groups.map(|group| {
-            let fields =
-                group.iter().map(|&it| Field { choices: self.choices(&it.name), ..it.into() });
-            (group[0].group().unwrap_or_default().into(), fields.collect())
-        }));
-        own.filter(|(_, fields): &(String, Vec<Field>)| !fields.is_empty()).collect()
-    }
-
-    /// The nut's live model, or for a socket its parent's.
-    fn model(&self, is_socket: bool) -> Option<Animated<'_>> {
-        let own = self.form.world.nut(self.live?)?;
-        let nut = if is_socket { own.parent()? } else { own };
-        nut.animated().filter(|model| model.nut().id() == nut.id())
-    }
-
-    /// Whether a group of optional properties can do anything for this nut, or is in its file.
-    fn applies(&self, group: &[&Property]) -> bool {
-        group.iter().any(|it| entry(&self.given, &it.name).is_some())
-            || match group[0].group() {
-                Some(name @ ("Animation" | "Socket")) => self.model(name == "Socket").is_some(),
-                _ => true,
-            }
-    }
-
-    /// The names from which a property of animation is picked. The viewport plays the clip.
-    fn choices(&self, property: &str) -> Vec<String> {
-        let Some(model) = self.model(property == "bone") else { return Vec::new() };
-        let names = match property {
-            "animation" => model.animations(),
-            "bone" | "rootMotion" => model.bone_names(),
-            _ => Vec::new(),
-        };
-        names.into_iter().map(String::from).collect()
+        let live = self.live.and_then(|id| world.nut(id));
+        let info =
+            live.map(|it| it.type_info()).or_else(|| named(entry(&self.given, "type")?.as_str()?));
+        let is_given = |key: &str| entry(&self.given, key).is_some();
+        info.or(named("WorldNut"))
+            .map_or(Vec::new(), |it| sections::of_type(it, live, is_given, world))
     }
 
     /// Shows the nut's script and its properties, if the engine has a script language.
     fn script(&mut self, ui: &mut Ui, known: &mut Vec<String>) {
-        let is_free = |name, known: &[String]| !known.iter().any(|it| same_name(it, name));
+        let is_free = |name: &str, known: &[String]| !known.iter().any(|it| same_name(it, name));
         let takes_script = |&id: &NutId| self.form.world.property(id, "script").is_ok();
         let live = self.live.filter(|_| is_free("script", known));
         let Some(id) = live.filter(takes_script) else { return };
-        let info = self.form.world.nut(id).and_then(|nut| nut.script()?.type_info());
-        let declared = info.iter().flat_map(|info| info.properties()).map(|it| {
-            match is_free(&it.name, known) {
-                true => Field::from(it),
-                false => Field { name: format!("script.{}", it.name), ..Field::from(it) },
-            }
-        });
+        let Some(nut) = self.form.world.nut(id) else { return };
+        let declared = sections::of_script(nut, |name| !is_free(name, known));
         let path = Field::new("script", PropertyKind::Resource("Script"), Value::Null);
         let fields: Vec<Field> = std::iter::once(path).chain(declared).collect();
         known.extend(fields.iter().map(|field| field.name.clone()));
@@ -209,13 +164,13 @@ impl Inspector<'_> {
     fn components(&mut self, ui: &mut Ui) {
         let components = entry(&self.given, "components").and_then(Value::as_object);
         let mut given = components.cloned().unwrap_or_default();
-        // The engine's own components, whose names start with `$`, are not for a designer to add.
-        let offered = self.form.world.component_types().filter(|it| !it.name().starts_with('$'));
-        let types: Vec<TypeInfo> = offered.cloned().collect();
+        let types = sections::component_types(self.form.world);
         let own = self.sections();
         let is_of_type = |name| own.iter().any(|(base, _)| base == name);
-        let is_prefab = entry(&self.given, "prefab").is_some();
-        for info in types.iter().filter(|it| is_prefab && !is_of_type(it.name()) && self.has(it)) {
+        let inherited = self.live.filter(|_| self.form.session.tree().prefab(self.nut).is_some());
+        let has =
+            |info| inherited.is_some_and(|id| sections::has_component(id, info, self.form.world));
+        for info in types.iter().filter(|it| !is_of_type(it.name()) && has(it)) {
             if entry(&given, info.name()).is_none() {
                 given.insert(info.name().into(), Properties::new().into());
             }
@@ -231,7 +186,7 @@ impl Inspector<'_> {
                 if ui.small_button("Remove").accessible_name(format!("Remove {name}")).clicked() {
                     // Only an explicit `null` removes a component that the prefab may have.
                     self.set_component(name, "Remove component", |session, nut| {
-                        let prefab = session.tree().text_of(nut, "prefab")?;
+                        let prefab = session.tree().prefab(nut)?;
                         (FileKind::of(prefab) == FileKind::Scene).then_some(Value::Null)
                     });
                 }
@@ -249,14 +204,6 @@ impl Inspector<'_> {
                 }
             }
         });
-    }
-
-    /// Whether the live nut has a component. A missing component's properties all read `null`.
-    fn has(&self, component: &TypeInfo) -> bool {
-        let value = |it: &Property| {
-            self.form.world.property(self.live?, &format!("{}.{}", component.name(), it.name)).ok()
-        };
-        component.properties().iter().filter_map(value).any(|value| !value.is_null())
     }
 
     fn set_component(
@@ -280,10 +227,11 @@ impl Inspector<'_> {
     /// Shows one row. With no value in the file it shows the live nut's, such as a prefab's.
     fn property(&mut self, ui: &mut Ui, component: Option<&str>, field: &Field) {
         let row = Row { component, field };
-        let live = self.live.and_then(|id| row.live_value(id, self.form.world));
-        let is_live = live.is_some() && !self.form.world.is_host();
-        let given =
-            self.form.session.tree().get(self.nut, &row.address()).filter(|_| !is_live).cloned();
+        // Hiding a nut in the viewport sets this on its mirror alone.
+        let is_masked = field.name == "hidden" && self.form.session.hidden.contains(&self.nut);
+        let live =
+            self.live.filter(|_| !is_masked).and_then(|id| row.live_value(id, self.form.world));
+        let given = self.form.session.tree().get(self.nut, &row.address()).cloned();
         let primary = self.nut;
         self.form.property(ui, &row.with_default(live), given.as_ref(), |form, edit| {
             row.edit_selection(primary, &edit, form)
@@ -294,12 +242,4 @@ impl Inspector<'_> {
 fn unknown(given: &Properties, known: &[String]) -> Vec<Field> {
     let others = given.iter().filter(|(key, _)| !known.iter().any(|it| same_name(it, key)));
     others.map(|(key, value)| Field::like(key, value)).collect()
-}
-
-pub(super) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    let header = CollapsingHeader::new(RichText::new(title).strong()).id_salt(title);
-    header
-        .default_open(!CLOSED.contains(&title))
-        .show_background(true)
-        .show_unindented(ui, contents);
 }

@@ -2,14 +2,22 @@
 
 pub mod assets;
 pub mod console;
+mod find;
 pub mod hierarchy;
 mod highlight;
+mod icons;
+mod indentation;
 pub mod inspector;
+pub mod live_inspector;
+pub mod live_tree;
 mod outline;
 mod row;
+mod sections;
 pub mod settings;
 pub mod text;
 pub mod textures;
+mod thumbnails;
+mod tree_row;
 
 use scurry_gui::egui::{Response, TextEdit, Ui};
 

@@ -1,9 +1,11 @@
 //! The hierarchy's visible rows. They are rebuilt only when the scene's structure changes, so a
 //! frame's cost depends only on the rows on screen.
 
-use crate::document::{Document, Key, Tree};
+use crate::document::{Key, Tree};
 use crate::form::matches;
+use crate::session::Session;
 use rustc_hash::FxHashSet;
+use scurry::World;
 
 #[derive(Clone, Copy)]
 pub struct Row {
@@ -36,13 +38,15 @@ impl Outline {
     }
 
     /// Rebuilds stale rows. A search gives a flat list of the nuts that match by name or type.
-    pub fn refresh(&mut self, document: &Document, changes: u64, search: &str) {
-        if self.listed.as_ref().is_some_and(|it| it.0 == changes && it.1 == search) {
+    pub fn refresh(&mut self, search: &str, session: &mut Session, world: &World) {
+        if self.listed.as_ref().is_some_and(|it| it.0 == session.outline && it.1 == search) {
             return;
         }
-        self.listed = Some((changes, search.into()));
+        let root = session.files.document.root();
+        self.unfolded.iter().chain([&root]).for_each(|&nut| session.list_parts(nut, world));
+        self.listed = Some((session.outline, search.into()));
         self.rows.clear();
-        let (tree, root) = (document.tree(), document.root());
+        let tree = session.tree();
         if !search.trim().is_empty() {
             let is_found =
                 |nut: &Key| matches(tree.name(*nut), search) || matches(kind(tree, *nut), search);
@@ -53,7 +57,7 @@ impl Outline {
         while let Some(row @ Row { nut, depth }) = stack.pop() {
             self.rows.push(row);
             if nut == root || self.is_unfolded(nut) {
-                let children = tree.children(nut).iter().rev();
+                let children = session.mirror.parts(nut).iter().chain(tree.children(nut)).rev();
                 stack.extend(children.map(|&nut| Row { nut, depth: depth + 1 }));
             }
         }

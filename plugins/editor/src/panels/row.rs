@@ -1,6 +1,6 @@
 //! One property in the inspector, and how an edit of it reaches each selected nut.
 
-use crate::document::{Command, FileId, Key};
+use crate::document::{Command, Key};
 use crate::form::{Edit, Field, Form, Owner, Skipped};
 use crate::placement::ANGLE_KEYS;
 use crate::session::Session;
@@ -21,7 +21,7 @@ impl Row<'_> {
     }
 
     /// The property's name in the engine.
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let name = &self.field.name;
         self.component.map_or(name.clone(), |component| format!("{component}.{name}"))
     }
@@ -43,7 +43,7 @@ impl Row<'_> {
         edit: &Edit,
         form: &mut Form<'_>,
     ) -> Result<(), Error> {
-        form.session.files.document.check_editable(FileId::SCENE)?;
+        form.session.files.document.check_editable(form.session.tree().file(primary))?;
         self.edit(primary, edit, form)?;
         let mut others = form.session.selection.all().to_vec();
         others.retain(|&nut| nut != primary && self.belongs_to(nut, form));

@@ -1,10 +1,10 @@
 //! options.json on one page: the engine's options, the render passes, and each plugin's settings.
 
-use super::inspector::section;
 use super::search_field;
-use crate::data_files::OPTIONS;
+use super::sections::section;
 use crate::document::Key;
 use crate::form::{Edit, Field, Form, matches};
+use crate::open_files::OPTIONS;
 use crate::session::Session;
 use scurry::passes::RenderPasses;
 use scurry::{EnvironmentNut, TypeInfo, World};

@@ -1,6 +1,8 @@
 //! The text editor. Saving reloads a script or a shader, and errors show on their lines.
 
+use super::find::Find;
 use super::highlight::highlight;
+use super::indentation;
 use crate::action::Action;
 use crate::message_log::Message;
 use crate::session::Session;
@@ -24,11 +26,12 @@ pub struct TextEditor {
     wanted: Option<u32>,
     /// The field that was last typed in, and the time of that key.
     last_key: Option<(Id, f64)>,
+    find: Find,
 }
 
 impl TextEditor {
     pub fn open(&mut self, current: usize, line: Option<u32>) {
-        *self = Self { current, wanted: line, last_key: None };
+        (self.current, self.wanted, self.last_key) = (current, line, None);
     }
 
     /// Whether a key has just been typed in the text editor, so that more may follow.
@@ -71,12 +74,14 @@ impl TextEditor {
         let syntax_error = files.file(&path).and_then(|file| files.document.syntax_error(file));
         errors.splice(..0, syntax_error.map(Message::from));
         let area = ScrollArea::both().id_salt(&path).auto_shrink(false);
-        let mut text = files.text(&path);
+        let (field, mut text) = (field_id(&path), files.text(&path));
+        self.find.show(ui, field, &text);
+        let is_shifted = indentation::handle_keys(ui, field, &mut text);
         let page =
             |ui: &mut Ui| ui.horizontal_top(|ui| self.page(ui, &path, &mut text, &errors)).inner;
         let frame = Frame::new().fill(ui.visuals().extreme_bg_color);
         let response = frame.show(ui, |ui| area.show(ui, page).inner).inner;
-        if response.changed() {
+        if response.changed() || is_shifted {
             self.last_key = Some((response.id, ui.input(|it| it.time)));
             *is_typing = true;
             // Once the user fixes a syntax error, the errors of edits that it blocked are stale.
@@ -93,12 +98,13 @@ impl TextEditor {
             ui.fonts_mut(|fonts| fonts.layout_job(highlight(path, text.as_str(), &font)))
         };
         ui.add_space(GUTTER);
-        let edit = TextEdit::multiline(text).id(Id::unique(("text", path))).code_editor();
+        let edit = TextEdit::multiline(text).id(field_id(path)).code_editor();
         let edit =
             edit.frame(Frame::NONE).desired_width(f32::INFINITY).min_size(ui.available_size());
         let TextEditOutput { response, galley, galley_pos, .. } =
             edit.layouter(&mut layouter).show(ui);
         response.response.clone().accessible_name("Source");
+        self.find.mark(ui, &galley, galley_pos);
 
         let red = ui.visuals().error_fg_color;
         for (row, line) in galley.rows.iter().zip(1_u32..) {
@@ -125,4 +131,8 @@ impl TextEditor {
         }
         response.response
     }
+}
+
+fn field_id(path: &str) -> Id {
+    Id::unique(("text", path))
 }

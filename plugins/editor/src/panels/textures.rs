@@ -1,21 +1,21 @@
 //! The texture inspector: any loaded texture or render target, down to the values of its pixels.
 
 use crate::form::choice;
-use crate::viewport::WHOLE_IMAGE;
+use crate::viewport::{Viewport, WHOLE_IMAGE};
 use rustc_hash::FxHashSet;
+use scurry::passes::DebugView;
 use scurry::{CameraNut, Handle, MeshNut, PropertyKind, Texture, World};
 use scurry_gui::GameUi;
 use scurry_gui::egui::{
     Color32, ComboBox, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
     accesskit::Role, vec2,
 };
-use serde_json::Value;
 use std::sync::Arc;
 
 /// From this many points per texel, texels are drawn as sharp squares.
 const SHARP_ZOOM: f32 = 6.0;
 
-/// The option that shows a channel of the G-buffer in place of the picture.
+/// The option whose values name the channels of the G-buffer.
 const CHANNEL: &str = "Debug View";
 
 #[derive(Default)]
@@ -25,6 +25,10 @@ pub struct Textures {
     view: Option<(Vec2, f32)>,
     /// The shown texture, and its uncompressed copy.
     pixels: Option<(Arc<Texture>, Texture)>,
+    /// The channel of the viewport's G-buffer that is shown in place of its picture.
+    channel: DebugView,
+    /// The texture that the channel is drawn into, and whether this frame has shown that.
+    channel_target: Option<(Handle<Texture>, bool)>,
 }
 
 #[derive(Clone)]
@@ -41,14 +45,34 @@ impl Textures {
             (Some(Source { name: name.into(), texture, is_target: false }), None);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, picture: &Handle<Texture>, world: &mut World) {
+    /// Has the engine draw the channel, if this frame has shown one.
+    pub fn finish(&mut self, world: &mut World) {
+        self.channel_target.take_if(|(_, is_shown)| !std::mem::take(is_shown));
+        world.set_channel_target(
+            self.channel_target.clone().map(|(target, _)| (target, self.channel)),
+        );
+    }
+
+    /// The target for the chosen channel, which has the size of the viewport's picture.
+    fn channel_target(&mut self, size: [u32; 2]) -> Option<Handle<Texture>> {
+        let known = self.channel_target.take().map(|it| it.0).filter(|it| it.get().size() == size);
+        let target = known
+            .or_else(|| Texture::from_fn(size, |_, _| [0, 0, 0, 255]).ok().map(Handle::new))?;
+        Some(self.channel_target.insert((target, true)).0.clone())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, viewport: &Viewport, world: &mut World) {
+        let picture = &viewport.picture;
         let whole = Source {
             name: "The viewport's picture".into(),
             texture: picture.clone(),
             is_target: true,
         };
-        let Source { name, texture, is_target } =
+        let Source { name, texture: chosen, is_target } =
             self.shown.get_or_insert_with(|| whole.clone()).clone();
+        let shows_channel = chosen == *picture && self.channel != DebugView::None;
+        let channel = shows_channel.then(|| self.channel_target(viewport.size.into())).flatten();
+        let texture = channel.unwrap_or_else(|| chosen.clone());
         let value =
             is_target.then(|| world.read_back(&texture)).flatten().unwrap_or_else(|| texture.get());
         self.pixels.take_if(|(known, _)| !Arc::ptr_eq(known, &value));
@@ -59,14 +83,15 @@ impl Textures {
             let list = ComboBox::from_id_salt("texture").selected_text(name).width(220.0);
             let list = list.truncate().show_ui(ui, |ui| {
                 for source in std::iter::once(whole).chain(sources(world)) {
-                    if ui.selectable_label(source.texture == texture, &source.name).clicked() {
+                    if ui.selectable_label(source.texture == chosen, &source.name).clicked() {
                         (self.shown, self.view) = (Some(source), None);
                     }
                 }
             });
             list.response.accessible_name("Texture");
-            if texture == *picture {
-                ui.allocate_ui(vec2(100.0, ui.available_height()), |ui| choose_channel(ui, world));
+            if chosen == *picture {
+                let size = vec2(100.0, ui.available_height());
+                ui.allocate_ui(size, |ui| choose_channel(ui, &mut self.channel, world));
             }
             self.view = self.view.filter(|_| !ui.button("Fit").clicked());
             ui.weak(format!("{width} × {height}, {:?}", value.format()));
@@ -160,15 +185,11 @@ fn sources(world: &World) -> Vec<Source> {
     all
 }
 
-/// Picks a channel of the G-buffer for this run, and leaves options.json as it is.
-fn choose_channel(ui: &mut Ui, world: &mut World) {
+fn choose_channel(ui: &mut Ui, channel: &mut DebugView, world: &World) {
     let option = world.option_types().into_iter().find(|it| it.name == CHANNEL);
     let Some(PropertyKind::Choice(words)) = option.map(|it| it.kind) else { return };
-    let now =
-        world.option(CHANNEL).ok().filter(Value::is_string).unwrap_or_else(|| words[0].into());
-    if let Some(channel) = choice(ui, "Channel", words, &now) {
-        world.set_option(CHANNEL, channel).unwrap_or_else(|error| world.report(error));
-    }
+    let picked = choice(ui, "Channel", words, &serde_json::to_value(*channel).unwrap_or_default());
+    *channel = picked.and_then(|it| serde_json::from_value(it).ok()).unwrap_or(*channel);
 }
 
 /// A texture whose pixels can be read, which those of a compressed texture cannot.

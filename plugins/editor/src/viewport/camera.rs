@@ -1,22 +1,39 @@
 //! The editor's camera, and projection between world and screen.
 
+use scurry::CameraNut;
 use scurry::glam::{Quat, Vec3};
 use scurry_gui::egui::{Pos2, Rect, Vec2, vec2};
+use serde::{Deserialize, Serialize};
 use std::f32::consts::FRAC_PI_2;
 
-pub const FOV_DEGREES: f32 = 55.0;
+const FOV_DEGREES: f32 = 55.0;
 
 /// The camera's rotation per point of pointer movement, in radians.
 const RADIANS_PER_POINT: f32 = 0.006;
 
+/// How much farther back an orthographic camera stands, so that it cuts into nothing nearby.
+const STAND_BACK: f32 = 50.0;
+
 /// An orbit camera. Flying carries its pivot along.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Camera {
     pub pivot: Vec3,
     pub distance: f32,
     /// Positive to the right and down, in radians.
     yaw: f32,
     pitch: f32,
+    /// Set in the views along an axis, until the camera turns.
+    is_orthographic: bool,
+}
+
+/// A side from which to look at the scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Top,
+    Front,
+    Right,
+    Perspective,
 }
 
 /// A camera's pose and projection onto a rectangle of the window.
@@ -25,9 +42,14 @@ pub struct View {
     pub eye: Vec3,
     pub rotation: Quat,
     pub near: f32,
+    pub far: f32,
+    /// The picture's height in metres, if it has no perspective.
+    pub orthographic_height: Option<f32>,
     centre: Pos2,
     /// The focal length, in points.
     focal: f32,
+    /// Without perspective, the depth at which everything is projected.
+    fixed_depth: Option<f32>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,18 +60,64 @@ pub struct Ray {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { pivot: Vec3::ZERO, distance: 18.0, yaw: -0.6, pitch: 0.55 }
+        Self { pivot: Vec3::ZERO, distance: 18.0, yaw: -0.6, pitch: 0.55, is_orthographic: false }
     }
 }
 
 impl Camera {
+    /// A camera that stands at a point, and looks in a direction.
+    pub fn looking(eye: Vec3, forward: Vec3) -> Self {
+        let (yaw, pitch, distance) =
+            (forward.x.atan2(forward.z), -forward.y.clamp(-1.0, 1.0).asin(), 8.0);
+        Self { pivot: eye + forward * distance, distance, yaw, pitch, is_orthographic: false }
+            .checked()
+    }
+
+    /// This camera with its distance in range, or the default one if a number is not finite.
+    pub fn checked(mut self) -> Self {
+        self.zoom(1.0);
+        let is_finite =
+            self.pivot.is_finite() && (self.distance + self.yaw + self.pitch).is_finite();
+        if is_finite { self } else { Self::default() }
+    }
+
     pub fn view(&self, rect: Rect) -> View {
-        let focal = rect.height().max(1.0) / 2.0 / (FOV_DEGREES.to_radians() / 2.0).tan();
-        let near = (self.distance / 200.0).clamp(1e-3, 0.1);
-        View { eye: self.eye(), rotation: self.rotation(), near, centre: rect.center(), focal }
+        let slope = (FOV_DEGREES.to_radians() / 2.0).tan();
+        let fixed_depth = self.is_orthographic.then_some(self.distance);
+        View {
+            eye: self.eye()
+                - self.rotation() * Vec3::Z * fixed_depth.map_or(0.0, |it| it + STAND_BACK),
+            rotation: self.rotation(),
+            near: (self.distance / 200.0).clamp(1e-3, 0.1),
+            far: (self.distance * 100.0).max(2000.0),
+            orthographic_height: fixed_depth.map(|depth| 2.0 * slope * depth),
+            centre: rect.center(),
+            focal: rect.height().max(1.0) / 2.0 / slope,
+            fixed_depth,
+        }
+    }
+
+    pub fn look_from(&mut self, side: Side) {
+        self.is_orthographic = side != Side::Perspective;
+        (self.yaw, self.pitch) = match side {
+            Side::Top => (0.0, FRAC_PI_2),
+            Side::Front => (0.0, 0.0),
+            Side::Right => (-FRAC_PI_2, 0.0),
+            Side::Perspective => (Self::default().yaw, Self::default().pitch),
+        };
+    }
+
+    /// The axes of the grid: those of the ground, unless the camera looks along that.
+    pub fn grid_axes(&self) -> [usize; 2] {
+        match (self.is_orthographic && self.pitch == 0.0, self.yaw == 0.0) {
+            (false, _) => [0, 2],
+            (true, true) => [0, 1],
+            (true, false) => [2, 1],
+        }
     }
 
     pub fn orbit(&mut self, travel: Vec2) {
+        self.is_orthographic &= travel == Vec2::ZERO;
         self.yaw += travel.x * RADIANS_PER_POINT;
         self.pitch = (self.pitch + travel.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
@@ -108,15 +176,34 @@ impl View {
 
     pub fn ray(&self, pointer: Pos2) -> Ray {
         let slope = (pointer - self.centre) / self.focal;
-        Ray {
-            origin: self.eye,
-            direction: self.rotation * Vec3::new(slope.x, -slope.y, 1.0).normalize(),
+        let offset = self.rotation * Vec3::new(slope.x, -slope.y, 0.0);
+        let forward = self.rotation * Vec3::Z;
+        match self.fixed_depth {
+            Some(depth) => Ray { origin: self.eye + offset * depth, direction: forward },
+            None => Ray { origin: self.eye, direction: (forward + offset).normalize() },
         }
+    }
+
+    /// The direction in which a point is seen.
+    pub fn toward(&self, point: Vec3) -> Vec3 {
+        self.fixed_depth.map_or((point - self.eye).normalize_or_zero(), |_| self.rotation * Vec3::Z)
     }
 
     /// The world size of one screen point at a position.
     pub fn metres_per_point(&self, at: Vec3) -> f32 {
-        self.view_space(at).z.max(self.near) / self.focal
+        self.depth(self.view_space(at)) / self.focal
+    }
+
+    /// The engine's camera for this view.
+    pub fn camera(&self) -> CameraNut {
+        let mut camera = CameraNut::active(FOV_DEGREES);
+        (camera.near, camera.far) = (self.near, self.far);
+        camera.orthographic_height = self.orthographic_height.unwrap_or(0.0);
+        camera
+    }
+
+    fn depth(&self, in_view_space: Vec3) -> f32 {
+        self.fixed_depth.unwrap_or(in_view_space.z.max(self.near))
     }
 
     fn view_space(&self, point: Vec3) -> Vec3 {
@@ -124,7 +211,7 @@ impl View {
     }
 
     fn screen_space(&self, point: Vec3) -> Pos2 {
-        self.centre + vec2(point.x, -point.y) * self.focal / point.z.max(self.near)
+        self.centre + vec2(point.x, -point.y) * self.focal / self.depth(point)
     }
 }
 

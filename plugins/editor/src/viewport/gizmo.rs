@@ -8,16 +8,17 @@ use crate::form::AXIS_COLORS;
 use crate::placement::Placement;
 use scurry::glam::{Quat, Vec3};
 use scurry_gui::egui::{self, Color32, Painter, Pos2, Rect, Shape, Stroke};
+use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
 /// An axis handle's length, and the pointer's pick distance, both in points.
 const LENGTH: f32 = 85.0;
-const PICK_RADIUS: f32 = 8.0;
+pub const PICK_RADIUS: f32 = 8.0;
 
 const RING_SEGMENTS: usize = 48;
-const HIGHLIGHT: Color32 = Color32::from_rgb(255, 220, 70);
+pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 220, 70);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tool {
     #[default]
     Move,
@@ -106,7 +107,7 @@ impl Gizmo {
             (Tool::Move, GizmoPart::Axis(axis) | GizmoPart::Plane(axis)) => {
                 let (dir, is_along) = (self.axis(axis), part == GizmoPart::Axis(axis));
                 let normal = if is_along {
-                    (centre - view.eye).reject_from(dir).try_normalize()?
+                    view.toward(centre).reject_from(dir).try_normalize()?
                 } else {
                     dir
                 };
@@ -124,7 +125,7 @@ impl Gizmo {
             }
             (_, GizmoPart::Ring(axis)) => {
                 let clockwise = (to - middle).angle() - (from - middle).angle();
-                let sign = -self.axis(axis).dot(centre - view.eye).signum();
+                let sign = -self.axis(axis).dot(view.toward(centre)).signum();
                 let angle = snap((clockwise * sign).to_degrees()).to_radians();
                 let turn = Quat::from_axis_angle(self.axis(axis), angle);
                 Box::new(move |it| Placement {
@@ -158,7 +159,7 @@ impl Gizmo {
     fn outlines(&self, view: &View) -> Vec<(GizmoPart, Vec<Pos2>)> {
         let Some(middle) = view.project(self.centre) else { return Vec::new() };
         let (length, view_direction) =
-            (LENGTH * view.metres_per_point(self.centre), (self.centre - view.eye).normalize());
+            (LENGTH * view.metres_per_point(self.centre), view.toward(self.centre));
         let flat = |offsets: &[Vec3]| {
             offsets.iter().filter_map(|it| view.project(self.centre + *it * length)).collect()
         };

@@ -25,14 +25,14 @@ pub struct WirePainter<'a> {
     pub view: &'a View,
 }
 
-/// Draws the ground grid around the pivot. The cell size is a power of ten that suits the zoom.
+/// Draws the grid around the pivot. The cell size is a power of ten that suits the zoom.
 pub fn grid(camera: &Camera, world: &mut World) {
     let cell = 10_f32.powf((camera.distance / 5.0).log10().floor().max(-2.0));
     let middle = (camera.pivot / cell).round();
-    for (along, across, color) in [
-        (Vec3::X, Vec3::Z, Vec3::new(0.8, 0.3, 0.3)),
-        (Vec3::Z, Vec3::X, Vec3::new(0.3, 0.45, 0.9)),
-    ] {
+    let colors = [Vec3::new(0.8, 0.3, 0.3), Vec3::new(0.4, 0.75, 0.3), Vec3::new(0.3, 0.45, 0.9)];
+    let [first, second] = camera.grid_axes();
+    for (along, across) in [(first, second), (second, first)] {
+        let (color, along, across) = (colors[along], Vec3::AXES[along], Vec3::AXES[across]);
         for number in (-GRID_LINES..=GRID_LINES).map(|step| middle.dot(across) + step as f32) {
             let centre = (along * middle + across * number) * cell;
             let half = along * cell * GRID_LINES as f32;
@@ -46,7 +46,9 @@ pub fn grid(camera: &Camera, world: &mut World) {
 pub fn markers_in_view<'w>(view: &View, rect: Rect, world: &'w World) -> Vec<(NutRef<'w>, Pos2)> {
     let lights = world.all_with::<LightNut>().map(|(nut, _)| nut);
     let all = lights.chain(world.all_with::<CameraNut>().map(|(nut, _)| nut));
-    let placed = all.filter_map(|nut| Some((nut, view.project(nut.global_position())?)));
+    let placed = all
+        .filter(|nut| !nut.is_hidden())
+        .filter_map(|nut| Some((nut, view.project(nut.global_position())?)));
     placed.filter(|(_, at)| rect.contains(*at)).take(MAX_MARKERS).collect()
 }
 
@@ -138,7 +140,7 @@ impl WirePainter<'_> {
         }
     }
 
-    fn line(self, pose: Affine3A, ends: [Vec3; 2], color: Color32) {
+    pub fn line(self, pose: Affine3A, ends: [Vec3; 2], color: Color32) {
         if let Some(ends) = self.view.project_line(ends.map(|end| pose.transform_point3(end))) {
             self.painter.line_segment(ends, (1.2, color));
         }

@@ -14,15 +14,23 @@ pub type Bounds = [Vec3; 2];
 pub struct Picker(FxHashMap<usize, (Weak<Mesh>, Bounds)>);
 
 impl Picker {
-    /// The nearest mesh that a ray hits, and the point.
-    pub fn hit<'w>(&mut self, ray: Ray, world: &'w World) -> Option<(NutRef<'w>, Vec3)> {
+    /// The nearest mesh that a ray hits among those that are shown and `counts`, and the point.
+    pub fn hit<'w>(
+        &mut self,
+        ray: Ray,
+        world: &'w World,
+        counts: impl Fn(NutRef<'w>) -> bool,
+    ) -> Option<(NutRef<'w>, Vec3)> {
         self.0.retain(|_, (mesh, _)| mesh.strong_count() > 0);
         let mut nearest = None;
         for (nut, drawn) in world.all_with::<MeshNut>().filter(|(_, drawn)| drawn.visible) {
             let Some(mesh) = drawn.mesh.as_ref().map(|it| it.get()) else { continue };
             let Some(own) = local_ray(ray, nut.global_matrix()) else { continue };
             let limit = nearest.map_or(f32::INFINITY, |(_, distance)| distance);
-            if ray_box(own, self.of_mesh(&mesh)).is_some_and(|distance| distance < limit) {
+            if ray_box(own, self.of_mesh(&mesh)).is_some_and(|distance| distance < limit)
+                && !nut.is_hidden()
+                && counts(nut)
+            {
                 let hits = mesh.triangles().filter_map(|corners| ray_triangle(own, corners));
                 nearest =
                     hits.filter(|it| *it < limit).reduce(f32::min).map(|it| (nut, it)).or(nearest);
@@ -81,7 +89,7 @@ pub fn inverse(matrix: Affine3A) -> Option<Affine3A> {
 }
 
 /// Transforms a ray to local space. The direction is not normalised, so distances stay the world's.
-fn local_ray(ray: Ray, matrix: Affine3A) -> Option<Ray> {
+pub fn local_ray(ray: Ray, matrix: Affine3A) -> Option<Ray> {
     let inverse = inverse(matrix)?;
     Some(Ray {
         origin: inverse.transform_point3(ray.origin),

@@ -2,16 +2,13 @@
 
 use super::Workbench;
 use crate::action::{Action, Tab};
-use crate::dialogs::{Dialog, PathPrompt, Purpose};
+use crate::dialogs::{Dialog, Purpose};
 use crate::dock::Dock;
-use crate::document::{Command, FileId, Place, stem};
-use crate::open_files::{SaveError, is_script};
-use crate::session::Session;
-use crate::templates::NEW_FILES;
-use scurry::{Error, NutId, Texture, World};
+use crate::document::{Command, Place};
+use crate::open_files::OpenFiles;
+use crate::templates::{NEW_FILES, PLAYER_SCRIPT};
+use scurry::{Error, Texture, World};
 use scurry_gui::WorldGui;
-use serde_json::json;
-use std::mem::take;
 
 impl Workbench {
     /// Performs an action if that is possible now, or first asks about work that it would drop.
@@ -20,8 +17,12 @@ impl Workbench {
             return;
         }
         let files = &self.session.files;
+        let action = match action {
+            Action::CloseScene(None) => Action::CloseScene(Some(files.document.scene())),
+            other => other,
+        };
         let would_drop_work = match &action {
-            Action::NewScene | Action::OpenScene(_) => !files.unsaved(false).is_empty(),
+            Action::CloseScene(Some(scene)) => !files.document.is_saved(*scene),
             Action::Quit => !files.unsaved(true).is_empty(),
             Action::CloseText(path) => files.has_unsaved_text(path),
             _ => false,
@@ -38,6 +39,23 @@ impl Workbench {
         match action {
             Action::NewScene => self.open_scene(None, world),
             Action::OpenScene(path) => self.open_scene(Some(&path), world),
+            Action::ShowScene(scene) => self.show_scene(scene, world),
+            Action::CloseScene(scene) => {
+                let close =
+                    |files: &mut OpenFiles| scene.map_or(Ok(()), |it| files.close_scene(it));
+                let closed = self.session.change_scenes(world, close);
+                self.fail(closed.err().as_slice(), world);
+            }
+            Action::Undo => self.travel(false, world),
+            Action::Redo => self.travel(true, world),
+            Action::MoveFile(from, Some(to)) => {
+                let moved = self.session.files.move_path(&from, &to);
+                self.follow_move(moved.map(Some), world);
+            }
+            Action::MoveFile(from, None) => {
+                let users = self.session.files.users(&from, &self.session.listing).len();
+                self.ask_name(Purpose::Move(from, users), world);
+            }
             Action::ChooseScene => {
                 self.session.list_files();
                 self.ask(Dialog::Open, world);
@@ -56,17 +74,24 @@ impl Workbench {
             }
             Action::ExportPrefab => {
                 if let Some(nut) = self.session.selection.primary() {
+                    let nut = self.session.tree().whole(nut);
                     self.ask_name(Purpose::Prefab(nut), world);
                 }
             }
-            Action::DeleteFile(path) => self.ask(Dialog::Delete(path), world),
+            Action::DeleteFile(path) => {
+                let users = self.session.files.users(&path, &self.session.listing);
+                self.ask(Dialog::Delete(path, users), world);
+            }
             Action::Quit => {
                 self.is_leaving = true;
                 world.quit();
             }
-            Action::Play | Action::Pause | Action::Step | Action::Restart => {
-                self.play(&action, world)
-            }
+            Action::Play
+            | Action::Pause
+            | Action::Step
+            | Action::StepBack
+            | Action::Rewind(_)
+            | Action::Restart => self.play(&action, world),
             Action::Show(tab) => self.dock.raise(tab),
             Action::ResetLayout => self.dock = Dock::default(),
             Action::OpenText(path, line) => {
@@ -90,16 +115,15 @@ impl Workbench {
 
     fn edit(&mut self, action: Action, world: &mut World) {
         let (session, viewport) = (&mut self.session, &mut self.panels.viewport);
-        let (root, selected) = (session.files.document.root(), session.selection.all().into());
+        let (root, selected) = (session.files.document.root(), session.selection.all().to_vec());
         match action {
-            Action::Undo => session.files.document.undo(),
-            Action::Redo => session.files.document.redo(),
             Action::Copy | Action::Cut => {
                 if let Some((text, egui)) = session.copy().zip(world.egui()) {
                     egui.copy_text(text.into());
                 }
                 if action == Action::Cut {
-                    session.apply("Cut", Command::Remove(selected));
+                    let copied = session.files.document.topmost(&selected);
+                    session.apply("Cut", Command::Remove(copied));
                     for warning in session.files.document.take_warnings() {
                         let cause = format!("{warning} until it is pasted");
                         session.log.report(&Error::warning(cause));
@@ -121,18 +145,38 @@ impl Workbench {
             Action::SelectAll => {
                 session.selection.set(session.files.document.tree().subtree(root).skip(1))
             }
-            Action::Create(text, Some(parent)) => {
-                _ = session.insert("Add", text, Place::under(parent), None, world)
-            }
-            Action::Create(text, None) => {
-                let at = Some(viewport.middle(world));
-                let nut = session.insert("Add", text, Place::under(root), at, world);
-                viewport.lift(nut, session, world);
+            Action::Create(text, parent) => {
+                let (script, source) = PLAYER_SCRIPT;
+                if text.contains(script) && !session.files.folder.path().join(script).exists() {
+                    session.check(session.files.folder.write(script, source.as_bytes()));
+                    session.list_files();
+                }
+                let under = |parent| Place::under(session.tree().whole(parent));
+                let place = parent.map_or_else(|| session.place_for_new(world), under);
+                let at =
+                    parent.is_none().then(|| viewport.spot_under(place.parent, session, world));
+                let nut = session.insert("Add", text, place, at, world);
+                nut.into_iter().for_each(|nut| session.prefer_camera_of(nut, world));
+                at.into_iter().for_each(|at| viewport.lift(nut, at, session, world));
             }
             Action::Place(path) => {
-                let at = Some(viewport.middle(world));
-                let nut = session.place_prefab(&path, Place::under(root), at, world);
-                viewport.lift(nut, session, world);
+                let at = viewport.middle(world);
+                let nut = session.place_prefab(&path, Place::under(root), Some(at), world);
+                viewport.lift(nut, at, session, world);
+            }
+            Action::ApplyToPrefab => session.apply_to_prefabs(),
+            Action::RevertToPrefab => {
+                for nut in session.overridden() {
+                    session.apply("Revert to prefab", Command::Revert(nut));
+                }
+            }
+            Action::Hide => {
+                let hides = !selected.iter().all(|nut| session.hidden.contains(nut));
+                selected.into_iter().for_each(|nut| session.set_hidden(nut, hides));
+            }
+            Action::Lock => {
+                let locks = !selected.iter().all(|nut| session.locked.contains(nut));
+                selected.into_iter().for_each(|nut| session.set_locked(nut, locks));
             }
             Action::MoveToView => viewport.move_to_view(session, world),
             _ => viewport.focus(session, world),
@@ -140,45 +184,9 @@ impl Workbench {
         session.sync(world);
     }
 
-    /// Handles the play controls. The game starts from the document's text in a separate world, so
-    /// it cannot change the document.
-    fn play(&mut self, action: &Action, world: &mut World) {
-        match (action, world.is_host()) {
-            (Action::Play, false) => world.quit(),
-            (Action::Play, true) | (Action::Restart, false) => {
-                if let Some(error) = self.session.files.document.syntax_error(FileId::SCENE) {
-                    return self.session.log.report(error);
-                }
-                // Drop the focus, or the focused widget would take the game's keys.
-                if let Some(egui) = world.egui() {
-                    egui.memory_mut(|it| it.focused().map(|id| it.surrender_focus(id)));
-                }
-                self.dock.raise(Tab::Viewport);
-                world.forget_errors();
-                world.play_text(self.session.files.document.text(FileId::SCENE));
-            }
-            (Action::Pause, false) if world.time().is_paused() => {
-                world.set_paused(false);
-                world.set_mouse_locked(take(&mut self.had_mouse) || world.is_mouse_locked());
-            }
-            (Action::Pause, false) => self.pause(world),
-            (Action::Step, false) => {
-                self.pause(world);
-                world.play_one_step();
-            }
-            _ => {}
-        }
-    }
-
-    fn pause(&mut self, world: &mut World) {
-        self.had_mouse = (self.had_mouse && world.time().is_paused()) || world.is_mouse_locked();
-        world.set_paused(true);
-        world.set_mouse_locked(false);
-    }
-
     pub(super) fn ask(&mut self, dialog: Dialog, world: &mut World) {
         if !world.is_host() {
-            self.pause(world);
+            self.session.playback.pause(world);
         }
         self.dialog = Some(dialog);
     }
@@ -188,66 +196,6 @@ impl Workbench {
         if !errors.is_empty() {
             let cause = Vec::from_iter(errors.iter().map(Error::to_string)).join("\n");
             self.ask(Dialog::Failure(cause), world);
-        }
-    }
-
-    /// Asks for a path, and suggests one in the scene's folder.
-    fn ask_name(&mut self, purpose: Purpose, world: &mut World) {
-        let scene = self.session.files.scene_title();
-        let (name, extension) = match purpose {
-            Purpose::SaveAs(_) => (stem(scene).into(), ".nut"),
-            Purpose::Prefab(nut) => (self.session.tree().name(nut).to_lowercase(), ".nut"),
-            Purpose::New(contents) => {
-                ("new".into(), NEW_FILES.iter().find(|it| it.2 == contents).map_or("", |it| it.1))
-            }
-        };
-        let typed = format!("{}{name}", &scene[..scene.rfind('/').map_or(0, |at| at + 1)]);
-        self.ask(Dialog::Name(PathPrompt { purpose, typed, extension, has_begun: false }), world);
-    }
-
-    pub(super) fn open_scene(&mut self, path: Option<&str>, world: &mut World) {
-        match self.session.replace_document(world, |files| files.open_scene(path)) {
-            Ok(()) => self.panels.hierarchy = Default::default(),
-            Err(error) => self.fail(&[error], world),
-        }
-        self.session.sync(world);
-    }
-
-    /// Saves everything, and performs `then` only if the save succeeded.
-    pub(super) fn save(&mut self, overwrite: bool, then: Option<Action>, world: &mut World) {
-        let Session { files, log, .. } = &mut self.session;
-        let names = files.unsaved(true).join(", ");
-        let texts = Vec::from_iter(files.tabs().iter().filter(|it| !files.is_saved(it)).cloned());
-        match files.save(overwrite) {
-            Ok(()) => {
-                files.discard_autosave();
-                if !names.is_empty() {
-                    log.info(format!("Saved {names}"));
-                }
-                texts.iter().for_each(|path| log.clear_errors(path));
-                let broken =
-                    files.disk_files().filter_map(|(file, _)| files.document.syntax_error(file));
-                broken.for_each(|error| log.report(error));
-                self.session.parse_open_tabs();
-                world.forget_errors();
-                texts.iter().for_each(|path| try_script(path, world));
-                then.into_iter().for_each(|action| self.perform(action, world));
-            }
-            Err(SaveError::Untitled) => self.ask_name(Purpose::SaveAs(then), world),
-            Err(SaveError::Conflict(paths)) => self.ask(Dialog::Conflict(paths, then), world),
-            Err(SaveError::Failed(errors)) => self.fail(&errors, world),
-        }
-    }
-}
-
-/// Reports a script's errors even if no nut uses it. Hot reload covers only the scripts in use.
-fn try_script(path: &str, world: &mut World) {
-    let is_unused = is_script(path) && !world.is_in_use(path);
-    if is_unused && world.is_host() && world.property(NutId::ROOT, "script").is_ok() {
-        let text = json!({"type": "Nut", "name": "", "script": path}).to_string();
-        match world.instantiate_text(&text) {
-            Ok(nut) => world.attach(NutId::ROOT, nut).destroy(),
-            Err(error) => world.report(error),
         }
     }
 }

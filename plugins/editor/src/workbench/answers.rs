@@ -24,9 +24,9 @@ impl Workbench {
                 return self.request(Action::OpenScene(path), world);
             }
             (Dialog::Name(prompt), Answer::Accept) => self.write(prompt, world),
-            (Dialog::Delete(path), Answer::Accept) => self.delete(&path, world),
+            (Dialog::Delete(path, _), Answer::Accept) => self.delete(&path, world),
             (Dialog::Recover(recovered, drafts), Answer::Accept) => {
-                self.session.replace_document(world, |files| files.recover(recovered, drafts))
+                self.session.change_scenes(world, |files| files.recover(recovered, drafts))
             }
             (Dialog::Recover(recovered, _), Answer::Discard) => return recovered.discard(),
             _ => return,
@@ -38,7 +38,9 @@ impl Workbench {
     fn write(&mut self, prompt: PathPrompt, world: &mut World) -> Result<(), Error> {
         let session = &mut self.session;
         let path = session.files.folder.true_path(&prompt.path());
-        if session.files.folder.place(&path)?.exists() {
+        if session.files.folder.place(&path)?.exists()
+            && !matches!(prompt.purpose, Purpose::Move(..))
+        {
             session.files.copy_to_trash(&path)?;
         }
         match prompt.purpose {
@@ -53,8 +55,11 @@ impl Workbench {
             Purpose::Prefab(nut) => {
                 session.export_prefab(nut, &path)?;
                 // Rebuild, since other nuts may be instances of the overwritten prefab.
-                session.mirror.clear(world);
+                session.files.reload_changed().iter().for_each(|error| session.log.report(error));
+                session.reload(&[path], world);
+                session.rebuild(world);
             }
+            Purpose::Move(from, _) => self.perform(Action::MoveFile(from, Some(path)), world),
             Purpose::New(contents) => {
                 session.files.folder.write(&path, contents.as_bytes())?;
                 if matches!(FileKind::of(&path), FileKind::Other | FileKind::StateMachine) {
@@ -72,8 +77,8 @@ impl Workbench {
     fn delete(&mut self, path: &str, world: &mut World) -> Result<(), Error> {
         let Session { files, log, .. } = &mut self.session;
         log.info(format!("Moved {path} to {}", files.delete(path)?));
-        if files.scene_path() == Some(path) && files.unsaved(false).is_empty() {
-            self.open_scene(None, world);
+        if let Some(scene) = files.file(path).filter(|it| it.is_scene && files.is_saved(path)) {
+            self.perform(Action::CloseScene(Some(scene)), world);
         }
         Ok(())
     }

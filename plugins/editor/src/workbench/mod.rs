@@ -8,6 +8,10 @@
 
 mod actions;
 mod answers;
+mod files;
+mod idle;
+mod play;
+mod workspace;
 
 use crate::action::Action;
 use crate::dialogs::Dialog;
@@ -16,9 +20,11 @@ use crate::menus;
 use crate::message_log::MessageLog;
 use crate::open_files::RecoveryFile;
 use crate::session::Session;
+use idle::Idleness;
 use scurry::glam::UVec2;
 use scurry::{InputEvent, WindowChange, World};
 use scurry_gui::egui::{Id, Panel, Ui, UiBuilder};
+use workspace::Memory;
 
 /// The interval of polling the open files and of autosaving, in seconds.
 const UPKEEP_PERIOD: f32 = 1.0;
@@ -35,22 +41,16 @@ pub struct Workbench {
     /// The text field that the open undo step belongs to.
     typing: Option<Id>,
     was_playing: bool,
-    /// Whether the game had locked the mouse when it was paused.
-    had_mouse: bool,
+    memory: Memory,
+    idleness: Idleness,
     /// The editor quits as soon as the game has stopped, and discards unsaved work.
     is_leaving: bool,
 }
 
 impl Workbench {
-    /// Opens the scene that the game starts with.
+    /// Opens the project as it was left, or else the scene that the game starts with.
     pub fn new(log: MessageLog, world: &mut World) -> Self {
-        let (panels, mut session) = (Panels::new(world), Session::new(log, world));
-        let first = world.option("On Load Nut").unwrap_or_default();
-        let opened = session.replace_document(world, |files| files.open_scene(first.as_str()));
-        if session.check(opened).is_none() {
-            session.replace_document(world, |files| files.open_scene(None)).ok();
-        }
-        session.sync(world);
+        let (panels, session) = (Panels::new(world), Session::new(log, world));
         if world.window().fullscreen {
             world.change_window(WindowChange::Fullscreen(false));
         }
@@ -59,7 +59,7 @@ impl Workbench {
         }
         let dialog = RecoveryFile::find_abandoned(&session.files.folder)
             .map(|(recovered, drafts)| Dialog::Recover(recovered, drafts));
-        Self {
+        let mut workbench = Self {
             session,
             dock: Dock::default(),
             panels,
@@ -67,9 +67,12 @@ impl Workbench {
             since_upkeep: 0.0,
             typing: None,
             was_playing: false,
-            had_mouse: false,
+            memory: Memory::default(),
+            idleness: Idleness::default(),
             is_leaving: false,
-        }
+        };
+        workbench.restore_workspace(world);
+        workbench
     }
 
     /// Draws the editor, and shrinks `window` to the viewport for whatever draws later.
@@ -103,8 +106,14 @@ impl Workbench {
         }
         if world.is_host() {
             self.session.sync(world);
+        } else {
+            self.session.playback.end_frame(world);
         }
         self.panels.viewport.finish(ui.pixels_per_point(), &self.session, world);
+        self.panels.textures.finish(world);
+        if self.idleness.can_skip_frame(ui, &self.session, world) {
+            world.skip_drawing();
+        }
         self.update_title(world);
         *window =
             window.new_child(UiBuilder::new().max_rect(self.panels.viewport.room_for_gui(world)));
@@ -112,6 +121,7 @@ impl Workbench {
 
     /// Autosaves any unsaved work, unless the user has chosen to discard it.
     pub fn close(&mut self) {
+        self.remember_workspace(true);
         if self.is_leaving {
             self.session.files.discard_autosave();
         } else if let Err(error) = self.session.files.autosave(true) {
@@ -122,8 +132,16 @@ impl Workbench {
     /// Handles what has happened outside the editor since the last frame.
     fn prepare(&mut self, world: &mut World) {
         let session = &mut self.session;
-        if std::mem::replace(&mut self.was_playing, !world.is_host()) && world.is_host() {
-            session.reapply_unsaved(world);
+        match (std::mem::replace(&mut self.was_playing, !world.is_host()), !world.is_host()) {
+            (true, false) => {
+                session.playback.reset();
+                session.reapply_unsaved(world);
+            }
+            (false, true) => session.selected_in_play = session.counterpart_of_selection(world),
+            _ => {}
+        }
+        if !world.is_host() {
+            session.playback.begin_frame(world);
         }
         if self.is_leaving {
             return world.quit();
@@ -134,6 +152,7 @@ impl Workbench {
         }
         if world.raw_input().events().contains(&InputEvent::FocusGained) {
             session.list_files();
+            session.reload(&[], world);
         }
         self.since_upkeep += world.time().real_dt();
         if self.since_upkeep >= UPKEEP_PERIOD {
@@ -141,9 +160,10 @@ impl Workbench {
             let mut errors = session.files.reload_changed();
             errors.extend(session.files.autosave(false).err());
             errors.iter().for_each(|error| session.log.report(error));
+            self.remember_workspace(false);
         }
         if world.is_host() {
-            session.sync(world);
+            self.session.sync(world);
         }
     }
 

@@ -85,7 +85,7 @@ fn a_scene_that_has_changed_on_disk_is_not_overwritten_unasked() {
 fn a_scene_is_made_saved_opened_and_deleted() {
     let project = one_cube();
     let mut editor = edited(&project);
-    editor.ctrl(Key::N);
+    editor.ctrl(Key::W);
     editor.click("Discard");
     assert_eq!(editor.rows(), ["Scene", "Sun", "Camera"]);
     editor.ctrl(Key::S);

@@ -100,6 +100,7 @@ impl Project {
     }
 
     pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), contents).unwrap();
     }
 
@@ -213,6 +214,26 @@ impl Editor {
     #[track_caller]
     pub fn click(&mut self, name: &str) {
         self.click_at(self.at(name), Key::MouseLeft);
+    }
+
+    #[track_caller]
+    pub fn click_all<const N: usize>(&mut self, names: [&str; N]) {
+        for name in names {
+            self.click(name);
+        }
+    }
+
+    /// Picks an item from a widget's context menu.
+    #[track_caller]
+    pub fn choose(&mut self, name: &str, item: &str) {
+        self.click_at(self.at(name), Key::MouseRight);
+        self.click(item);
+    }
+
+    /// Saves, and returns the nuts of main.nut.
+    pub fn saved_nuts(&mut self, project: &Project) -> Value {
+        self.ctrl(Key::S);
+        project.json("main.nut")["children"].clone()
     }
 
     #[track_caller]

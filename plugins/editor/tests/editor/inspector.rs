@@ -10,11 +10,6 @@ struct Health {
 
 impl Component for Health {}
 
-fn saved(editor: &mut Editor, project: &Project) -> Value {
-    editor.ctrl(Key::S);
-    project.json("main.nut")["children"].clone()
-}
-
 #[test]
 fn a_games_own_type_and_component_are_edited_by_their_descriptions() {
     let project = Project::new(json!([{"type": "Walker", "name": "Ann"}, cube("Box", [0.0; 3])]));
@@ -29,12 +24,12 @@ fn a_games_own_type_and_component_are_edited_by_their_descriptions() {
         "type": "Walker", "name": "Ann", "speed": 10, "eulerAngles": [0.0, 0.3490659, 0.0], "friend": "../Box",
         "gait": {"stride": 0.0, "limps": true}, "components": {"Health": {"points": 7}},
     });
-    assert_eq!(saved(&mut editor, &project)[0].to_string(), wanted.to_string());
+    assert_eq!(editor.saved_nuts(&project)[0].to_string(), wanted.to_string());
     assert_eq!(editor.get("Ann", "Health.points"), 7);
 
     ["Reset speed", "Remove Health", "Box"].into_iter().for_each(|name| editor.click(name));
     editor.fill("name", "Crate");
-    let ann = &saved(&mut editor, &project)[0];
+    let ann = &editor.saved_nuts(&project)[0];
     assert_eq!(
         (&ann["friend"], ann.get("speed"), ann.get("components")),
         (&json!("../Crate"), None, None)
@@ -61,7 +56,7 @@ fn looking_changes_nothing_and_what_is_unknown_survives_a_save() {
     editor.fill("heat", "4");
     let mut changed = strange.clone();
     changed["components"]["Fire"]["heat"] = 4.into();
-    assert_eq!(saved(&mut editor, &project), json!([changed, odd, broken]));
+    assert_eq!(editor.saved_nuts(&project), json!([changed, odd, broken]));
 }
 
 #[test]
@@ -96,7 +91,7 @@ fn a_material_is_picked_and_edited_in_place_and_reaches_its_file_with_the_save()
     editor.ctrl(Key::Z);
     assert_eq!(diffuse(&editor), Vec3::X);
     editor.ctrl(Key::Y);
-    assert_eq!(saved(&mut editor, &project)[0]["material"], "./red.mat");
+    assert_eq!(editor.saved_nuts(&project)[0]["material"], "./red.mat");
     assert_eq!(project.json("red.mat"), json!({"diffuse": [1, 0.5, 0]}));
 }
 
@@ -136,7 +131,7 @@ fn a_prefab_shows_its_own_values_and_components_and_gets_them_back_on_a_reset() 
         [json!(4.0), Value::Null]
     );
     assert_eq!(
-        saved(&mut editor, &project),
+        editor.saved_nuts(&project),
         json!([{"prefab": "ann.nut", "name": "Ann", "components": {"Health": null}}])
     );
 }
@@ -148,13 +143,13 @@ fn one_spelling_of_a_rotation_replaces_the_other() {
     let mut editor = project.edit();
     editor.click("Eye");
     editor.fill("yawPitchRoll y", "30");
-    let eye = &saved(&mut editor, &project)[0];
+    let eye = &editor.saved_nuts(&project)[0];
     let pitch = (30_f64.to_radians() * 1e7).round() / 1e7;
     assert_eq!((&eye["yawPitchRoll"], eye.get("eulerAngles")), (&json!([3.0, pitch, 0.0]), None));
     assert!((editor.nut("Eye").unwrap().forward().y - 0.5).abs() < 1e-5);
 
     editor.ctrl(Key::Z);
-    let eye = &saved(&mut editor, &project)[0];
+    let eye = &editor.saved_nuts(&project)[0];
     assert_eq!((&eye["eulerAngles"], eye.get("yawPitchRoll")), (&json!([0, 3, 0]), None));
 }
 
@@ -169,5 +164,5 @@ fn a_clip_is_picked_from_a_list_and_plays_at_once() {
     editor.steps(10);
     assert_ne!(hand(&editor), before);
     let wanted = json!([{"prefab": "puppet.gltf", "name": "Puppet", "animation": "Slide"}]);
-    assert_eq!(saved(&mut editor, &project), wanted);
+    assert_eq!(editor.saved_nuts(&project), wanted);
 }

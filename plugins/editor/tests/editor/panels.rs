@@ -138,6 +138,22 @@ fn the_texture_inspector_gives_the_values_of_an_image_and_of_the_viewports_pictu
 }
 
 #[test]
+fn a_channel_of_the_g_buffer_leaves_the_viewport_as_it_is() {
+    let wall = json!({"type": "MeshNut", "name": "Wall", "mesh": "builtin:cube", "scale": [8, 8, 8], "material": {"diffuse": [1, 0, 0], "roughness": 1}});
+    let project = Project::new(json!([wall]));
+    let app =
+        project.app().option("Headless Drawing", true).option("Window Size", json!([900, 600]));
+    let mut editor =
+        Editor::new(app.option("Render Passes", json!(["geometry", "lighting", "toneMapping"])));
+    editor.click_all(["Grid", "Textures tab", "Channel", "roughness"]);
+    editor.frame([InputEvent::Cursor(editor.at("Pixels"))]);
+    editor.wait_until(|editor| editor.says("r 1.000  g 1.000  b 1.000"));
+    let (picture, view) = (editor.engine.screenshot().unwrap(), editor.at("Scene view").as_uvec2());
+    let pixel = &picture.rgba[4 * (view.y * picture.width + view.x) as usize..][..3];
+    assert!(pixel[0] > 100 && pixel[1] < 90, "{pixel:?}");
+}
+
+#[test]
 fn the_stats_are_a_panel() {
     let project = Project::new(json!([cube("A", [0.0; 3])]));
     let mut editor = project.edit();

@@ -10,11 +10,6 @@ fn friends() -> Project {
     Project::new(json!([walker("Ann", "../Bob"), walker("Bob", "../Cart"), cart]))
 }
 
-fn saved(editor: &mut Editor, project: &Project) -> Value {
-    editor.ctrl(Key::S);
-    project.json("main.nut")["children"].clone()
-}
-
 #[test]
 fn paths_to_and_from_a_cut_nut_follow_it_and_an_undo_takes_them_back() {
     let project = friends();
@@ -25,13 +20,13 @@ fn paths_to_and_from_a_cut_nut_follow_it_and_an_undo_takes_them_back() {
     assert!(editor.says("not in the scene until it is pasted"));
     ["Fold Cart", "Seat"].into_iter().for_each(|name| editor.click(name));
     editor.ctrl(Key::V);
-    let nuts = saved(&mut editor, &project);
+    let nuts = editor.saved_nuts(&project);
     assert_eq!([&nuts[0]["friend"], &nuts[1]["children"][1]["friend"]], ["../Cart/Bob", ".."]);
     assert!(!editor.says("leads to no nut"));
     project.app().strict().build().unwrap().step().unwrap();
 
     (0..2).for_each(|_| editor.ctrl(Key::Z));
-    assert_eq!(saved(&mut editor, &project), before);
+    assert_eq!(editor.saved_nuts(&project), before);
 }
 
 #[test]
@@ -51,7 +46,7 @@ fn an_exported_nut_is_still_the_one_that_paths_lead_to() {
     editor.click_at(editor.at("Oak"), Key::MouseRight);
     editor.click("Export as prefab…");
     editor.press(&[Key::Enter]);
-    let nuts = saved(&mut editor, &project);
+    let nuts = editor.saved_nuts(&project);
     assert_eq!(
         [&nuts[0]["friend"], &nuts[2]["name"], &nuts[2]["prefab"]],
         ["../Oak#2", "Oak", "./oak.nut"]
@@ -69,5 +64,18 @@ fn a_scripts_path_to_a_child_follows_it_though_the_script_was_never_inspected() 
     let mut editor = Editor::new(project.app().plugin(scurry_lua::LuaPlugin::default()));
     ["Fold Tank", "Gun"].into_iter().for_each(|name| editor.click(name));
     editor.fill("name", "Cannon");
-    assert_eq!(saved(&mut editor, &project)[0]["gun"], "Cannon");
+    assert_eq!(editor.saved_nuts(&project)[0]["gun"], "Cannon");
+}
+
+#[test]
+fn moving_a_scripts_target_logs_no_error() {
+    let pointer =
+        json!({"type": "Nut", "name": "Pointer", "script": "./pointer.lua", "target": "../Red"});
+    let project = Project::new(json!([cube("Red", [0.0; 3]), cube("Blue", [2.0; 3]), pointer]));
+    project.write("pointer.lua", "return { target = NO_NUT }");
+    let mut editor = Editor::new(project.app().plugin(scurry_lua::LuaPlugin::default()));
+    editor.drag(editor.at("Red"), editor.at("Blue"));
+    assert_eq!(editor.get("Pointer", "target"), json!(editor.nut("Blue/Red").unwrap().id()));
+    editor.ctrl(Key::Z);
+    assert!(!editor.says("leads to no nut"));
 }

@@ -105,3 +105,82 @@ fn the_camera_focuses_orbits_and_flies() {
     editor.press(&[Key::LeftControl, Key::LeftShift, Key::F]);
     assert!(editor.nut("Far").unwrap().global_matrix().abs_diff_eq(eye(&editor).matrix(), 1e-3));
 }
+
+#[test]
+fn a_box_selects_what_lies_in_it_but_for_what_is_hidden_or_locked() {
+    let cubes = [("A", -3.0), ("B", -1.0), ("C", 1.0), ("D", 3.0), ("E", 7.0)];
+    let project = Project::new(cubes.map(|(name, x)| cube(name, [x, 0.0, 0.0])).into());
+    let mut editor = project.edit();
+    for (name, key) in [("B", Key::H), ("C", Key::L)] {
+        editor.click(name);
+        editor.press(&[key]);
+    }
+    assert!(editor.nut("B").unwrap().is_hidden() && !editor.is_unsaved());
+    editor.click_all(["View", "Top", "Box select"]);
+    let eye = editor.engine.world().active_camera().unwrap();
+    assert!(
+        eye.forward().abs_diff_eq(Vec3::NEG_Y, 1e-5)
+            && eye.get::<CameraNut>().unwrap().orthographic_height > 0.0
+    );
+    let corners = [vec3(-4.0, 0.0, 3.0), vec3(7.0, 0.0, -3.0)];
+    let [from, to] = corners.map(|it| editor.engine.world().pixel_of(it).unwrap());
+    editor.drag(from, to);
+    editor.press(&[Key::Delete]);
+    assert_eq!(editor.rows(), ["Scene", "B", "C", "E"]);
+    editor.click("Hide B");
+    assert!(!editor.nut("B").unwrap().is_hidden());
+}
+
+#[test]
+fn a_second_click_on_an_instance_selects_its_part_which_the_gizmo_moves() {
+    let project = Project::new(json!([{"prefab": "./hut.nut", "name": "Hut"}]));
+    project.write(
+        "hut.nut",
+        json!({"type": "WorldNut", "name": "Hut", "children": [cube("Wall", [0.0; 3])]})
+            .to_string(),
+    );
+    let mut editor = project.edit();
+    (0..2).for_each(|_| editor.click_at(on_screen(&editor, Vec3::ZERO), Key::MouseLeft));
+    editor.click("Snap");
+    editor.drag(on_screen(&editor, Vec3::X * 1.5), on_screen(&editor, Vec3::X * 4.6));
+    assert_eq!(
+        editor.saved_nuts(&project)[0]["overrides"],
+        json!({"Wall": {"position": [3, 0, 0]}})
+    );
+}
+
+#[test]
+fn knobs_size_a_collider_and_limit_a_joint() {
+    let shape = json!({"type": "box", "boxHalfDimensions": [3, 1, 1]});
+    let project = Project::new(json!([
+        {"type": "PhysicsNut", "name": "Door", "collisionShape": shape},
+        {"type": "JointNut", "name": "Rail", "jointType": "slider", "axis": [1, 0, 0], "limits": [-3, 3]},
+    ]));
+    let mut editor = project.edit();
+    editor.click_all(["Colliders", "Snap"]);
+    for name in ["Door", "Rail"] {
+        editor.click(name);
+        editor.drag(on_screen(&editor, Vec3::X * -3.0), on_screen(&editor, Vec3::X * -5.1));
+    }
+    let nuts = editor.saved_nuts(&project);
+    assert_eq!(nuts[0]["collisionShape"]["boxHalfDimensions"], json!([5, 1, 1]));
+    assert_eq!(nuts[1]["limits"], json!([-5, 3]));
+}
+
+#[test]
+fn a_selected_camera_has_a_preview_for_as_long_as_it_is_selected() {
+    let project = Project::new(
+        json!([{"type": "CameraNut", "name": "Eye", "fov": 33, "position": [1, 2, 3]}]),
+    );
+    let mut editor = project.edit();
+    let preview = |editor: &Editor| {
+        let mut cameras = editor.engine.world().all_with::<CameraNut>();
+        cameras
+            .find(|(_, it)| it.is_active && it.target.is_some())
+            .map(|(nut, it)| (nut.position(), it.fov))
+    };
+    editor.click("Eye");
+    assert_eq!(preview(&editor), Some((vec3(1.0, 2.0, 3.0), 33.0)));
+    editor.click("Scene");
+    assert_eq!(preview(&editor), None);
+}

@@ -3,8 +3,17 @@
 //! The document is the source of truth, and nothing is read back into it. The engine's own loader
 //! makes the nuts from the document's text, so they are what the game would get.
 
+mod parts;
+mod prefabs;
+
+#[cfg(test)]
+mod tests;
+
+pub use prefabs::PrefabWatcher;
+
 use crate::document::{Change, Document, Key, NutData, Properties, Tree, entry};
 use crate::message_log::describe;
+use parts::Parts;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::files::same_name;
 use scurry::{Error, ErrorKind, NutId, NutRef, TypeInfo, World};
@@ -12,7 +21,8 @@ use serde_json::Value;
 use std::sync::Arc;
 
 /// The keys whose change rebuilds a nut, where other changes only patch it.
-const STRUCTURE: [&str; 6] = ["type", "prefab", "overrides", "extensions", "$shared", "script"];
+const STRUCTURE: [&str; 7] =
+    ["type", "prefab", "overrides", "children", "extensions", "$shared", "script"];
 
 /// Below this many ancestors that failed to load whole, nuts are loaded one by one. Trying each
 /// subtree of a long chain would take quadratic time.
@@ -26,6 +36,11 @@ pub struct Mirror {
     live_nuts: FxHashMap<Key, LiveNut>,
     keys: FxHashMap<NutId, Key>,
     root: Option<NutId>,
+    parts: Parts,
+    /// The nuts to build again at the next sync, though their data is the same.
+    stale: Vec<Key>,
+    /// The paths of the prefabs seen since the last [`take_prefabs`](Self::take_prefabs).
+    prefabs: FxHashSet<String>,
     /// The script types seen since the last [`take_scripts`](Self::take_scripts).
     scripts: Vec<Arc<TypeInfo>>,
 }
@@ -40,7 +55,7 @@ struct LiveNut {
 
 impl Mirror {
     pub fn id(&self, nut: Key) -> Option<NutId> {
-        self.live_nuts.get(&nut).map(|it| it.id)
+        self.live_nuts.get(&nut).map(|it| it.id).or_else(|| self.parts.id(nut))
     }
 
     pub fn nut<'w>(&self, nut: Key, world: &'w World) -> Option<NutRef<'w>> {
@@ -55,6 +70,27 @@ impl Mirror {
     pub fn owner(&self, nut: NutRef<'_>) -> Option<Key> {
         let mut ancestors = std::iter::successors(Some(nut), |below| below.parent());
         ancestors.find_map(|nut| self.keys.get(&nut.id()).copied())
+    }
+
+    pub fn take_prefabs(&mut self) -> FxHashSet<String> {
+        std::mem::take(&mut self.prefabs)
+    }
+
+    /// Has the next sync build a nut again.
+    pub fn invalidate(&mut self, nut: Key) {
+        self.stale.push(nut);
+    }
+
+    /// Has the next sync rebuild the instances of these prefabs, by the spellings of their paths.
+    pub fn invalidate_instances(&mut self, prefabs: &FxHashSet<String>) {
+        let places_one = |it: &LiveNut| {
+            let prefab = entry(&it.data.properties, "prefab").and_then(Value::as_str);
+            prefab.is_some_and(|path| prefabs.contains(path))
+        };
+        if !prefabs.is_empty() {
+            self.stale.extend(self.live_nuts.iter().filter(|it| places_one(it.1)).map(|it| *it.0));
+            self.stale.sort_unstable();
+        }
     }
 
     pub fn take_scripts(&mut self) -> Vec<Arc<TypeInfo>> {
@@ -85,6 +121,7 @@ impl Mirror {
         parents.iter().for_each(|&parent| self.prune(tree, parent, world));
         self.fill_all(document, parents, world);
         edited.retain(|&nut| !self.patch(tree, nut, world));
+        edited.append(&mut self.stale);
         edited.iter().for_each(|&nut| self.remove(nut, world));
         self.fill_all(document, edited.iter().filter_map(|&it| tree.parent(it)).collect(), world);
     }
@@ -104,27 +141,26 @@ impl Mirror {
     fn patch(&mut self, tree: &Tree, nut: Key, world: &mut World) -> bool {
         let Some(LiveNut { id, data, error }) = self.live_nuts.get_mut(&nut) else { return true };
         let before = std::mem::replace(data, Arc::clone(tree.data(nut)));
-        let is_prefab = tree.get(nut, &["prefab"]).is_some();
-        let mut set = |name: &str, value: Option<&Value>| {
-            if same_name(name, "name") {
-                return value.is_some_and(Value::is_string);
-            }
-            // Removing a prefab's override needs a rebuild: only the loader knows the base value.
-            let is_harmless = |error: Error| error.kind() == ErrorKind::UnknownProperty;
-            (value.is_some() || !is_prefab)
-                && (world.set_property(*id, name, value.cloned().unwrap_or_default()))
-                    .map_or_else(is_harmless, |()| true)
+        let (parts, none) = (&self.parts, Properties::new());
+        let patch_part = |(path, before, after): Difference<'_>, world: &mut World| {
+            let before = before.map_or(Some(&none), Value::as_object);
+            let (Some(id), Some(before), Some(Value::Object(after))) =
+                (parts.at(nut, path), before, after)
+            else {
+                return false;
+            };
+            differences(before, after)
+                .all(|it| !same_name(it.0, "name") && patch_property(id, it, true, world))
         };
+        let is_inherited = tree.prefab(nut).is_some();
         error.is_none()
-            && differences(&before.properties, tree.properties(nut)).all(|(key, former, value)| {
-                match (same_name(key, "components"), former, value) {
-                    (true, Some(Value::Object(former)), Some(Value::Object(components))) => {
-                        former.keys().eq(components.keys())
-                            && differences(former, components)
-                                .all(|it| patch_component(it, &mut set))
+            && differences(&before.properties, tree.properties(nut)).all(|difference| {
+                match difference {
+                    (key, former, Some(Value::Object(now))) if same_name(key, "overrides") => {
+                        let former = former.and_then(Value::as_object).unwrap_or(&none);
+                        differences(former, now).all(|it| patch_part(it, world))
                     }
-                    (true, ..) => false,
-                    _ => !STRUCTURE.iter().any(|it| same_name(it, key)) && set(key, value),
+                    _ => patch_property(*id, difference, is_inherited, world),
                 }
             })
     }
@@ -204,6 +240,9 @@ impl Mirror {
     }
 
     fn record(&mut self, tree: &Tree, nut: Key, id: NutId, error: Option<String>) {
+        if let Some(prefab) = tree.prefab(nut).filter(|it| !self.prefabs.contains(*it)) {
+            self.prefabs.insert(prefab.into());
+        }
         self.keys.insert(id, nut);
         self.live_nuts.insert(nut, LiveNut { id, data: Arc::clone(tree.data(nut)), error });
     }
@@ -223,14 +262,34 @@ pub fn differences<'p>(
         .filter(|(_, before, after)| before != after)
 }
 
-fn patch_component(
-    (name, before, after): Difference<'_>,
-    set: &mut impl FnMut(&str, Option<&Value>) -> bool,
+/// Sets one changed property, or a nut's components. Returns false if the nut must be rebuilt.
+fn patch_property(
+    id: NutId,
+    (key, before, after): Difference<'_>,
+    is_inherited: bool,
+    world: &mut World,
 ) -> bool {
-    let (Some(Value::Object(before)), Some(Value::Object(after))) = (before, after) else {
-        return false;
+    // Removing a prefab's override needs a rebuild: only the loader knows the base value.
+    let mut set = |name: &str, value: Option<&Value>| {
+        let is_harmless = |error: Error| error.kind() == ErrorKind::UnknownProperty;
+        (value.is_some() || !is_inherited)
+            && (world.set_property(id, name, value.cloned().unwrap_or_default()))
+                .map_or_else(is_harmless, |()| true)
     };
-    differences(before, after).all(|(key, _, value)| set(&format!("{name}.{key}"), value))
+    let patch_component = |(name, before, after): Difference<'_>| match (before, after) {
+        (Some(Value::Object(before)), Some(Value::Object(after))) => {
+            differences(before, after).all(|(key, _, value)| set(&format!("{name}.{key}"), value))
+        }
+        _ => false,
+    };
+    match (same_name(key, "components"), before, after) {
+        (true, Some(Value::Object(before)), Some(Value::Object(after))) => {
+            before.keys().eq(after.keys()) && differences(before, after).all(patch_component)
+        }
+        (true, ..) => false,
+        _ if same_name(key, "name") => after.is_some_and(Value::is_string),
+        _ => !STRUCTURE.iter().any(|it| same_name(it, key)) && set(key, after),
+    }
 }
 
 /// A nut's properties plus the scene's shared resources, so that it can be the root of a file.
@@ -249,119 +308,4 @@ fn placeholder(tree: &Tree, nut: Key, is_placed: bool) -> Properties {
     let place = keys.into_iter().filter(|_| is_placed).filter_map(given);
     let head = [("type".into(), "WorldNut".into()), ("name".into(), tree.name(nut).into())];
     head.into_iter().chain(place).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::document::{Command, FileId, Place};
-    use fastrand::Rng;
-    use scurry::App;
-    use serde_json::json;
-
-    fn any_command(rng: &mut Rng, nuts: &[Key]) -> Command {
-        let nut = |rng: &mut Rng| nuts[rng.usize(..nuts.len())];
-        let place = Place { parent: nut(rng), index: rng.usize(..3) };
-        let settings = [
-            ("name", json!("Other")),
-            ("position", json!([rng.u8(..), 0, 1])),
-            ("type", json!("LightNut")),
-            ("intensity", json!(rng.u8(..))),
-            ("keepRunning", json!(true)),
-            ("components.CameraNut.fov", json!(rng.u8(1..100))),
-            ("components.CameraNut", json!({})),
-        ];
-        let new = [
-            json!({"type": "WorldNut", "name": "New", "children": [{"prefab": "lamp.nut"}]}),
-            json!({"prefab": "lamp.nut"}),
-        ];
-        match rng.u8(..10) {
-            0..5 => {
-                let (address, value) = rng.choice(settings).unwrap();
-                let is_kept = rng.bool() || ["name", "type"].contains(&address);
-                Command::Set {
-                    nut: nut(rng),
-                    address: address.split('.').map(String::from).collect(),
-                    value: is_kept.then_some(value),
-                }
-            }
-            5 => Command::Insert { place, text: rng.choice(new).unwrap().to_string() },
-            6 => Command::Duplicate(vec![nut(rng)]),
-            7 => Command::Remove(vec![nut(rng)]),
-            _ => Command::Move(vec![nut(rng), nut(rng)], place),
-        }
-    }
-
-    /// Each nut's path, type, place and some properties, in tree order.
-    fn summary(top: NutId, world: &World) -> Vec<String> {
-        let (mut stack, mut lines) = (vec![world.nut(top).unwrap()], Vec::new());
-        while let Some(nut) = stack.pop() {
-            let values =
-                ["intensity", "CameraNut.fov"].map(|name| world.property(nut.id(), name).ok());
-            lines.push(format!(
-                "{nut} {} {} {values:?}",
-                nut.type_info().name(),
-                nut.global_position()
-            ));
-            stack.extend(nut.children());
-        }
-        lines
-    }
-
-    #[test]
-    fn after_any_edits_the_world_is_what_loading_the_document_gives() {
-        let dir = tempfile::tempdir().unwrap();
-        let options = r#"{"Window Name": "", "Window Size": [8, 8], "On Load Nut": "-", "Background Color": [0, 0, 0], "Target FPS": 60}"#;
-        let lamp = r#"{"type": "LightNut", "name": "Lamp", "intensity": 3, "position": [0, 2, 0], "children": [{"type": "Nut", "name": "Bulb"}]}"#;
-        [("options.json", options), ("lamp.nut", lamp)]
-            .iter()
-            .for_each(|(name, text)| std::fs::write(dir.path().join(name), text).unwrap());
-        let mut engine = App::new()
-            .project(dir.path())
-            .workers(1)
-            .host("tool", "--tool", "")
-            .args(["--tool"])
-            .build()
-            .unwrap();
-        for seed in 0..40 {
-            let (mut rng, mut mirror) = (Rng::with_seed(seed), Mirror::default());
-            let mut document = Document::new(
-                "",
-                br#"{"type": "WorldNut", "name": "Top", "children": [{"prefab": "lamp.nut"}]}"#,
-            )
-            .unwrap();
-            let mut texts = vec![document.text(FileId::SCENE).into_bytes()];
-            for _ in 0..25 {
-                for _ in 0..rng.usize(1..4) {
-                    let nuts: Vec<Key> = document.tree().subtree(document.root()).collect();
-                    match rng.u8(..8) {
-                        0 => document.undo(),
-                        1 => document.redo(),
-                        2 => {
-                            let (file, name) = (FileId::SCENE, String::new());
-                            let bytes = rng.choice(&texts).cloned().unwrap_or_default();
-                            document.apply("", Command::Replace { file, name, bytes }).unwrap();
-                        }
-                        _ => drop(document.apply("", any_command(&mut rng, &nuts))),
-                    }
-                    document.commit();
-                }
-                let changes = document.take_changes();
-                engine.edit(|world| mirror.sync(&document, &changes, world));
-                let text = document.text(FileId::SCENE);
-                texts.push(text.clone().into_bytes());
-                let loaded = engine.edit(|world| {
-                    world.attach(NutId::ROOT, world.instantiate_text(&text).unwrap()).id()
-                });
-                assert_eq!(
-                    summary(mirror.root.unwrap(), engine.world()),
-                    summary(loaded, engine.world()),
-                    "seed {seed}"
-                );
-                engine.edit(|world| world.edit(loaded).destroy());
-            }
-            engine.edit(|world| mirror.clear(world));
-            assert_eq!(engine.world().nut_count(), 0);
-        }
-    }
 }
