@@ -5,7 +5,6 @@
 
 use crate::funnel::first_corner;
 use crate::geometry::flat;
-use crate::map::NavigationMap;
 use crate::mesh::{NavMesh, Spot};
 use crate::search::Step;
 use scurry::prelude::*;
@@ -95,22 +94,33 @@ impl Corridor {
         true
     }
 
-    /// The corner to head for on the way to `end`, or else `end` itself.
-    /// The way keeps a `clearance` from the ends of portals, so that a crowd does not jam on them.
-    pub fn next_corner(&self, map: &NavigationMap, from: Vec3, end: Vec3, clearance: f32) -> Vec3 {
-        let gate = |&portal: &u32| {
-            let [left, right] = map.mesh.portal(portal).ends;
+    /// The corners on the way to `end`, and then `end` itself. The way keeps a `clearance` from the
+    /// ends of portals, so that a crowd does not jam on them.
+    #[inline]
+    pub fn way(
+        &self,
+        mesh: &NavMesh,
+        from: Vec3,
+        end: Vec3,
+        clearance: f32,
+    ) -> impl Iterator<Item = Vec3> {
+        let gate = move |&portal: &u32| {
+            let [left, right] = mesh.portal(portal).ends;
             let inward = (right - left) * (clearance / left.distance(right)).min(0.25);
             [left + inward, right - inward]
         };
-        let mut ahead = &self.portals[..self.len];
-        while let Some((corner, passed)) = first_corner(from, ahead.iter().rev().map(gate), end) {
-            if flat(corner - from).length_squared() > PASSED * PASSED {
-                return corner;
+        let (mut at, mut ahead) = (from, &self.portals[..self.len]);
+        let corners = std::iter::from_fn(move || {
+            loop {
+                let (corner, passed) = first_corner(at, ahead.iter().rev().map(gate), end)?;
+                ahead = &ahead[..ahead.len() - passed];
+                if flat(corner - at).length_squared() > PASSED * PASSED {
+                    at = corner;
+                    return Some(corner);
+                }
             }
-            ahead = &ahead[..ahead.len() - passed];
-        }
-        end
+        });
+        corners.chain([end])
     }
 
     fn push(&mut self, portal: u32) {

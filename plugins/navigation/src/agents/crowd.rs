@@ -1,12 +1,12 @@
 //! Local avoidance: a grid of all agents, and how one of them gives way to those around it.
 //!
 //! An agent sidesteps just enough to clear each neighbour that it is on course to meet. Where they
-//! touch all the same, it stops closing in and is eased away. Two streams that have jammed
-//! each other in a doorway lose patience, and squeeze through each other.
+//! touch all the same, it stops closing in and is eased away. Agents that are held up for long
+//! get [pushy](Pushing), which clears any jam.
 
+use super::route::Pushing;
 use super::{NavigationAgent, Route};
 use crate::geometry::flat;
-use crate::nuts::within;
 use scurry::prelude::*;
 use scurry::{Feature, StateHasher};
 use std::mem::take;
@@ -32,9 +32,6 @@ const GIVE: f32 = 0.2;
 /// The share of an overlap by which an agent is eased away in each second.
 const EASING_RATE: f32 = 10.0;
 
-/// The seconds for which an agent is held up before it squeezes past those who come the other way.
-const PATIENCE: f32 = 1.0;
-
 /// It is filled anew before each use, so it holds no state.
 #[derive(Default)]
 pub(crate) struct Crowd {
@@ -52,8 +49,7 @@ pub(super) struct Member {
     pub position: Vec3,
     pub velocity: Vec2,
     pub radius: f32,
-    /// The way to its next corner, while it has run out of patience. Otherwise zero.
-    pub pressing: Vec2,
+    pushing: Pushing,
 }
 
 /// What an agent's neighbours ask of it.
@@ -68,19 +64,29 @@ pub(super) struct Avoidance {
 }
 
 impl Member {
-    pub fn new(nut: NutId, agent: &NavigationAgent, route: &Route) -> Option<Self> {
-        let (position, velocity) = (route.at.filter(|_| agent.avoids)?.point, flat(route.velocity));
-        let heading = route.heading.filter(|_| route.held_up > PATIENCE);
-        let pressing = heading.map_or(Vec2::ZERO, |it| flat(it - position));
-        Some(Self { nut, position, velocity, pressing, radius: within(agent.radius, 0.0, 100.0) })
+    pub fn new(nut: NutId, route: &Route) -> Option<Self> {
+        let (position, radius) = (route.at?.point, route.room?);
+        Some(Self { nut, position, velocity: flat(route.velocity), radius, pushing: route.pushing })
+    }
+
+    /// Whether it pays the other no heed.
+    fn goes_before(&self, other: &Self) -> bool {
+        match (self.pushing, other.pushing) {
+            (Pushing::Toward(own), Pushing::Toward(others)) => own.dot(others) < 0.0,
+            (Pushing::InTurn(own), Pushing::InTurn(others)) => {
+                (own, self.nut) < (others, other.nut)
+            }
+            _ => false,
+        }
     }
 }
 
 impl Crowd {
     pub(super) fn gather(world: &mut World) {
         let Some(mut crowd) = world.feature_mut::<Self>().map(take) else { return };
-        let member =
-            |(nut, agent): (NutRef<'_>, _)| Some((0, Member::new(nut.id(), agent, nut.get()?)?));
+        let member = |(nut, _): (NutRef<'_>, &NavigationAgent)| {
+            Some((0, Member::new(nut.id(), nut.get()?)?))
+        };
         crowd.unsorted.clear();
         crowd.unsorted.extend(world.all_with().filter_map(member));
         crowd.sort();
@@ -135,6 +141,7 @@ impl Crowd {
     /// `wish` is the velocity that the agent would have if it were alone.
     pub(super) fn avoid(&self, me: Member, wish: Vec2) -> Avoidance {
         let (mut sidestep, mut easing, mut allowed) = (Vec2::ZERO, Vec2::ZERO, me.velocity);
+        let mut gives_way = false;
         for &run in self.near(me.position).as_flattened() {
             for other in run {
                 let (offset, room) = (flat(me.position - other.position), me.radius + other.radius);
@@ -142,7 +149,7 @@ impl Crowd {
                 let counts = (offset.length_squared() < self.range * self.range)
                     & ((me.position.y - other.position.y).abs() < HEIGHT_IN_RADII * room)
                     & (other.nut != me.nut)
-                    & (me.pressing.dot(other.pressing) >= 0.0);
+                    & !me.goes_before(other);
                 sidestep +=
                     sidestep_from(offset, wish - other.velocity, room * PASSING_ROOM, counts);
                 if counts & (offset.length_squared() < room * room) {
@@ -153,11 +160,12 @@ impl Crowd {
                     let closing = (other.velocity.dot(away).min(0.0) - allowed.dot(away)).max(0.0);
                     allowed += away * closing * (overlap / (GIVE * room)).min(1.0);
                     easing += away * overlap * EASING_RATE;
+                    gives_way |= other.goes_before(&me);
                 }
             }
         }
         Avoidance {
-            sidestep: sidestep.clamp_length_max(wish.length()),
+            sidestep: if gives_way { -wish } else { sidestep.clamp_length_max(wish.length()) },
             impact: allowed - me.velocity,
             easing,
         }

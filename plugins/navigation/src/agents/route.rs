@@ -31,8 +31,11 @@ pub(crate) struct Route {
     pub(super) at: Option<Spot>,
     pub(super) plan: Option<Plan>,
     pub(super) crossing: Option<Crossing>,
+    /// The radius that other agents keep out of, unless they ignore it.
+    pub(super) room: Option<f32>,
     /// Seconds, which grow while it barely gets on and shrink while it does.
     pub(super) held_up: f32,
+    pub(super) pushing: Pushing,
     /// Above 0 while it wants a search. It grows with the wait, and the highest is served first.
     pub(super) urgency: u32,
 }
@@ -48,6 +51,18 @@ pub(super) struct Plan {
     /// False if it leads only to the nearest point that can be reached.
     pub reaches: bool,
     pub corridor: Corridor,
+}
+
+/// How an agent that has run out of patience deals with others that have.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Pushing {
+    #[default]
+    Not,
+    /// It squeezes through those that come the other way.
+    Toward(Vec2),
+    /// A character cannot, so the one with the fewest metres left goes first, and the others stand back.
+    InTurn(f32),
 }
 
 /// A link that an agent is on.

@@ -2,7 +2,7 @@
 
 use super::corridor::Ending;
 use super::crowd::{Avoidance, Member};
-use super::route::{Crossing, Plan};
+use super::route::{Crossing, Plan, Pushing};
 use super::{AgentStatus, Arrived, Crowd, LinkEntered, NavigationAgent, Route};
 use crate::geometry::{flat, raised};
 use crate::map::{Link, NavigationMap};
@@ -26,8 +26,14 @@ const LEAST_TURNING_SPEED: f32 = 0.1;
 /// An agent is held up while it gets on at less than this share of the speed that it wishes for.
 const HELD_UP: f32 = 0.25;
 
-/// The most seconds of being held up that an agent remembers.
+/// The seconds for which an agent is held up before it gets pushy, and the most
+/// that an agent remembers.
+const PATIENCE: f32 = 1.0;
 const MOST_HELD_UP: f32 = 2.0;
+
+/// A character's room among agents is this much wider than its capsule. Agents ease each other away
+/// only where their rooms overlap, which capsules never do.
+const ROOM_AROUND_CAPSULE: f32 = 1.25;
 
 /// An agent during its step.
 struct Walker<'a, 'c> {
@@ -45,14 +51,18 @@ pub(crate) fn steer(cx: &mut Context, agent: &NavigationAgent) {
     let (route, character) =
         (cx.get::<Route>().copied().unwrap_or_default(), cx.get::<CharacterNut>());
     let height = character.map_or(agent.height_offset, |it| (it.height / 2.0).max(it.radius));
+    let radius = within(agent.radius, 0.0, 100.0);
+    let room = agent.avoids.then(|| {
+        character.map_or(radius, |it| within(ROOM_AROUND_CAPSULE * it.radius, radius, 100.0))
+    });
     let mut walker = Walker {
         is_character: character.is_some(),
         lift: Vec3::Y * within(height, -1e3, 1e4),
         speed: within(agent.speed, 0.0, 1e3),
-        radius: within(agent.radius, 0.0, 100.0),
+        radius,
         cx,
         agent,
-        route,
+        route: Route { room, ..route },
     };
     walker.step();
     if walker.route != route {
@@ -67,12 +77,18 @@ impl Walker<'_, '_> {
         }
         let (world, feet) = (self.cx.world(), self.cx.global_position() - self.lift);
         let map = world.feature::<Maps>().and_then(|maps| maps.named(&self.agent.map));
+        let former = self.route.at;
         let placed = map.and_then(|map| Some((map, self.route.track(map, feet)?)));
         let Some(goal) = self.agent.goal(world) else { return self.stand(AgentStatus::Idle) };
         let Some((map, at)) = placed else { return self.stand(AgentStatus::OffMesh) };
         let order = (self.agent.target, self.agent.destination);
         if std::mem::replace(&mut self.route.order, order) != order {
             (self.route.status, self.route.heading) = (AgentStatus::Searching, None);
+        }
+        // A character may have been stopped by what the mesh does not know of.
+        if let Some(former) = former.filter(|_| self.is_character) {
+            let speed = former.point.distance(at.point) / self.cx.dt();
+            self.route.velocity = self.route.velocity.clamp_length_max(speed);
         }
         let wish = self.wish(map, at, goal);
         self.walk(map, at, feet, wish);
@@ -84,11 +100,13 @@ impl Walker<'_, '_> {
             self.cx.walk(Vec3::ZERO);
         }
         let at = self.route.at.filter(|_| status == AgentStatus::Idle);
-        self.route = Route { status, mesh: self.route.mesh, at, ..Route::default() };
+        self.route =
+            Route { status, mesh: self.route.mesh, at, room: self.route.room, ..Route::default() };
     }
 
     /// The velocity that the agent would have if it were alone. Asks for a search if it needs one.
     fn wish(&mut self, map: &NavigationMap, at: Spot, goal: Vec3) -> Vec2 {
+        self.route.pushing = Pushing::Not;
         let plan = self.route.plan.filter(|_| map.is_open(at.polygon));
         let is_current = plan.is_some_and(|plan| plan.is_current(map, at, goal));
         self.route.urgency = match plan {
@@ -106,7 +124,15 @@ impl Walker<'_, '_> {
             .mesh
             .spot(last, map.mesh.clamp(last, flat(link.map_or(goal, |it| it.from.point))))
             .point;
-        let heading = plan.corridor.next_corner(map, at.point, end, CLEARANCE * self.radius);
+        let mut way = plan.corridor.way(&map.mesh, at.point, end, CLEARANCE * self.radius);
+        let heading = way.next().unwrap_or(end);
+        if self.route.held_up > PATIENCE {
+            let leg = |(length, from): (f32, Vec3), to: Vec3| (length + from.distance(to), to);
+            self.route.pushing = match self.is_character {
+                true => Pushing::InTurn(way.fold((at.point.distance(heading), heading), leg).0),
+                false => Pushing::Toward(flat(heading - at.point)),
+            };
+        }
         // With more corners to come, the way is longer than this.
         let left = flat(heading - at.point).length() + flat(end - heading).length();
         self.route.heading = Some(heading);
@@ -165,7 +191,7 @@ impl Walker<'_, '_> {
     }
 
     fn walk(&mut self, map: &NavigationMap, at: Spot, feet: Vec3, wish: Vec2) {
-        let (dt, me) = (self.cx.dt(), Member::new(self.cx.id(), self.agent, &self.route));
+        let (dt, me) = (self.cx.dt(), Member::new(self.cx.id(), &self.route));
         let crowd = self.cx.world().feature::<Crowd>().zip(me);
         let Avoidance { sidestep, impact, easing } =
             crowd.map(|(all, me)| all.avoid(me, wish)).unwrap_or_default();

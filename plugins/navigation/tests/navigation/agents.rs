@@ -218,3 +218,26 @@ fn numbers_that_make_no_sense_move_no_agent_off_the_mesh() {
         );
     }
 }
+
+#[test]
+fn characters_do_not_lock_each_other_in_a_doorway() {
+    for (count, sides) in [(30, 1), (12, 2)] {
+        let one = |at: usize| {
+            let side = if at.is_multiple_of(sides) { 1.0 } else { -1.0 };
+            let place = [side * (3.0 + (at % 6) as f32 * 1.2), 0.91, (at / 6) as f32 * 1.5 - 4.0];
+            with(
+                character(place, json!({"destination": [side * -14.0, 0, 0]})),
+                json!({"name": (at.to_string())}),
+            )
+        };
+        let walls = [floor(0.0, 16.0, 8.0), wall(0.0, [-8.0, -0.8]), wall(0.0, [0.8, 8.0])];
+        let mut game = start((0..count).map(one).chain([level(walls)]));
+        let sides_of =
+            |game: &Game| Vec::from_iter((0..count).map(|at| game.at(&at.to_string()).x));
+        let before = sides_of(&game);
+        let frames = game.until(|game| {
+            sides_of(game).iter().zip(&before).all(|(now, then)| now * then.signum() < -2.0)
+        });
+        assert!(frames < 1200, "{count} from {sides} sides took {frames} frames");
+    }
+}

@@ -324,7 +324,8 @@ fn a_mesh_follows_shapes_and_meshes_that_change_and_levels_that_are_detached() {
         )
         .unwrap()
     };
-    let changes: [(&(dyn Fn(&mut World) + Sync), _); 5] = [
+    type Change<'a> = &'a (dyn Fn(&mut World) + Sync);
+    let changes: [(Change<'_>, _); 5] = [
         (
             &|world| {
                 world.set_shared(&shapes[0], Shape::Box { half_extents: vec3(8.0, 0.01, 8.0) })
