@@ -58,7 +58,8 @@ fn a_horde_closes_in_on_its_runners_and_none_of_it_goes_through_a_wall() {
         referee.fouls,
         caught_up.len()
     );
-    let far = scurry::glam::Vec3::X * 30.0;
+    // From anywhere in the maze, this leads through its outer wall.
+    let far = scurry::glam::Vec3::X * 100.0;
     engine.edit(|world| world.edit(*caught_up.last().unwrap()).translate(far).id());
     referee.watch(engine.world());
     assert_eq!(referee.fouls, 1, "the referee sees one that does");
