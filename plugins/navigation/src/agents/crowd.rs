@@ -4,12 +4,15 @@
 //! touch all the same, it stops closing in and is eased away. Agents that are held up for long
 //! get [pushy](Pushing), which clears any jam.
 
+use super::neighbours::{Columns, LANES, Row, Vec2x4};
 use super::route::Pushing;
 use super::{NavigationAgent, Route};
 use crate::geometry::flat;
+use scurry::glam::{BVec4A, Vec4};
 use scurry::prelude::*;
 use scurry::{Feature, StateHasher};
 use std::mem::take;
+use std::ops::Range;
 
 /// How far an agent looks, in radii of the largest. That is also the width of a cell.
 const RANGE_IN_RADII: f32 = 6.0;
@@ -23,9 +26,6 @@ const MAX_IN_ROW: usize = 48;
 /// The share of their summed radii that two agents leave between them as they pass.
 const PASSING_ROOM: f32 = 1.3;
 
-/// The least seconds over which a sidestep is spread.
-const LEAST_SIDESTEP_TIME: f32 = 0.15;
-
 /// The share of their summed radii by which two agents overlap before they stop closing in at all.
 const GIVE: f32 = 0.2;
 
@@ -38,6 +38,8 @@ pub(crate) struct Crowd {
     range: f32,
     /// Sorted by bucket.
     members: Vec<Member>,
+    /// The same members, in the same order.
+    columns: Columns,
     /// Where each bucket starts, and then where the last ends.
     starts: Vec<u32>,
     unsorted: Vec<(u32, Member)>,
@@ -67,6 +69,12 @@ impl Member {
     pub fn new(nut: NutId, route: &Route) -> Option<Self> {
         let (position, radius) = (route.at?.point, route.room?);
         Some(Self { nut, position, velocity: flat(route.velocity), radius, pushing: route.pushing })
+    }
+
+    fn row(&self) -> Row {
+        let Self { position, velocity, radius, pushing, .. } = *self;
+        let push = if let Pushing::Toward(push) = pushing { push } else { Vec2::ZERO };
+        Row { position, velocity, push, radius }
     }
 
     /// Whether it pays the other no heed.
@@ -112,6 +120,7 @@ impl Crowd {
             self.starts[bucket as usize] -= 1;
             self.members[self.starts[bucket as usize] as usize] = member;
         }
+        self.columns.fill(self.members.iter().map(Member::row));
     }
 
     /// The bucket of the cell that is some rows from a point's. A row's cells have consecutive
@@ -126,11 +135,11 @@ impl Crowd {
     }
 
     /// The members of the nine cells around a point, in runs. A row that wraps round is two.
-    fn near(&self, point: Vec3) -> [[&[Member]; 2]; 3] {
+    fn near(&self, point: Vec3) -> [[Range<usize>; 2]; 3] {
         let buckets = self.starts.len() - 3;
         let run = |first: usize, end: usize| {
-            let all = &self.members[self.starts[first] as usize..self.starts[end] as usize];
-            &all[..all.len().min(MAX_IN_ROW)]
+            let first = self.starts[first] as usize;
+            first..(self.starts[end] as usize).min(first + MAX_IN_ROW)
         };
         [-1, 0, 1].map(|rows| {
             let first = self.bucket(point, rows).wrapping_sub(1) & (buckets - 1);
@@ -140,19 +149,36 @@ impl Crowd {
 
     /// `wish` is the velocity that the agent would have if it were alone.
     pub(super) fn avoid(&self, me: Member, wish: Vec2) -> Avoidance {
-        let (mut sidestep, mut easing, mut allowed) = (Vec2::ZERO, Vec2::ZERO, me.velocity);
-        let mut gives_way = false;
-        for &run in self.near(me.position).as_flattened() {
-            for other in run {
-                let (offset, room) = (flat(me.position - other.position), me.radius + other.radius);
-                // `&` makes these one branch, since each alone is hard to predict.
-                let counts = (offset.length_squared() < self.range * self.range)
-                    & ((me.position.y - other.position.y).abs() < HEIGHT_IN_RADII * room)
-                    & (other.nut != me.nut)
-                    & !me.goes_before(other);
-                sidestep +=
-                    sidestep_from(offset, wish - other.velocity, room * PASSING_ROOM, counts);
-                if counts & (offset.length_squared() < room * room) {
+        let (mut sidesteps, mut easing, mut allowed) = (Vec2x4::default(), Vec2::ZERO, me.velocity);
+        let (push, mut gives_way) = (Vec2x4::splat(me.row().push), false);
+        for run in self.near(me.position).as_flattened() {
+            for first in run.clone().step_by(LANES) {
+                let (four, members) =
+                    (self.columns.four_from(first), &self.members[first..run.end]);
+                let (offset, room) = (four.place.to(flat(me.position)), four.radius + me.radius);
+                let distance_squared = offset.dot(offset);
+                let mut counts = Vec4::new(0.0, 1.0, 2.0, 3.0)
+                    .cmplt(Vec4::splat(members.len() as f32))
+                    & distance_squared.cmplt(Vec4::splat(self.range * self.range))
+                    & (four.height - me.position.y).abs().cmplt(HEIGHT_IN_RADII * room)
+                    & four.push.dot(push).cmpge(Vec4::ZERO);
+                if let Pushing::InTurn(_) = me.pushing {
+                    let is_heeded = |lane| members.get(lane).is_some_and(|it| !me.goes_before(it));
+                    counts &= BVec4A::from_array(std::array::from_fn(is_heeded));
+                }
+                sidesteps.add_sidesteps(
+                    offset,
+                    four.velocity.to(wish),
+                    room * PASSING_ROOM,
+                    counts,
+                );
+
+                let touching = (counts & distance_squared.cmplt(room * room)).bitmask();
+                for other in
+                    set_bits(touching).map(|lane| &members[lane]).filter(|it| it.nut != me.nut)
+                {
+                    let (offset, room) =
+                        (flat(me.position - other.position), me.radius + other.radius);
                     let away = offset
                         .try_normalize()
                         .unwrap_or_else(|| parting_direction(me.nut, other.nut));
@@ -165,7 +191,11 @@ impl Crowd {
             }
         }
         Avoidance {
-            sidestep: if gives_way { -wish } else { sidestep.clamp_length_max(wish.length()) },
+            sidestep: if gives_way {
+                -wish
+            } else {
+                sidesteps.sum().clamp_length_max(wish.length())
+            },
             impact: allowed - me.velocity,
             easing,
         }
@@ -187,18 +217,12 @@ impl Feature for Crowd {
     fn hash(&self, _: &Snapshot, _: &mut StateHasher) {}
 }
 
-/// The least change to a relative velocity that has it miss a neighbour by `room`, if that one counts.
-#[inline]
-fn sidestep_from(offset: Vec2, velocity: Vec2, room: f32, counts: bool) -> Vec2 {
-    let (approach, speed_squared) = (-offset.dot(velocity), velocity.length_squared());
-    let across = velocity.perp_dot(offset);
-    if !(counts & (approach > 0.0) & (across * across < room * room * speed_squared)) {
-        return Vec2::ZERO;
-    }
-    let (speed, seconds) = (speed_squared.sqrt(), approach / speed_squared);
-    // Head on, both take the same hand, and so go opposite ways.
-    let aside = velocity.perp() / if across >= 0.0 { speed } else { -speed };
-    aside * (room - across.abs() / speed) / seconds.max(LEAST_SIDESTEP_TIME)
+fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then_some(mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// For two agents at one point: opposite directions, which differ from pair to pair.

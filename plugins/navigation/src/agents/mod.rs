@@ -7,6 +7,7 @@
 mod agent;
 mod corridor;
 mod crowd;
+mod neighbours;
 mod planner;
 mod route;
 mod steering;
