@@ -168,6 +168,33 @@ fn knobs_size_a_collider_and_limit_a_joint() {
 }
 
 #[test]
+fn knobs_turn_a_hinge_and_size_a_character() {
+    let project = Project::new(json!([
+        {"type": "JointNut", "name": "Hinge", "jointType": "hinge", "axis": [0, 1, 0], "limits": [-1, 1]},
+        {"type": "CharacterNut", "name": "Giant", "radius": 2, "height": 4.4},
+    ]));
+    let mut editor = project.edit();
+    editor.click_all(["Colliders", "Snap"]);
+    let drag = |editor: &mut Editor, from, to| {
+        editor.drag(on_screen(editor, from), on_screen(editor, to));
+    };
+    let turned = |angle| Quat::from_rotation_y(angle) * Vec3::Y.any_orthonormal_vector();
+    editor.click("Hinge");
+    drag(&mut editor, turned(1.0), turned(2.1));
+    // An axis stays on the half of its sphere that it is on, which here faces the camera.
+    let toward = editor.engine.world().active_camera().unwrap().global_position().z.signum();
+    drag(&mut editor, Vec3::Y, Vec3::Z * toward);
+    editor.click("Giant");
+    drag(&mut editor, Vec3::Y * 2.2, Vec3::Y * 3.05);
+    drag(&mut editor, Vec3::X * 2.0, Vec3::X * 2.9);
+
+    let nuts = editor.saved_nuts(&project);
+    assert_eq!(nuts[0]["limits"], json!([-1, 2.094]));
+    assert_eq!(nuts[0]["axis"], json!([0, 0, toward as i32]));
+    assert_eq!([&nuts[1]["radius"], &nuts[1]["height"]], [3, 6]);
+}
+
+#[test]
 fn a_selected_camera_has_a_preview_for_as_long_as_it_is_selected() {
     let project = Project::new(
         json!([{"type": "CameraNut", "name": "Eye", "fov": 33, "position": [1, 2, 3]}]),
