@@ -53,7 +53,8 @@ pub(super) fn no_op_instance() -> wgpu::Instance {
 }
 
 impl Gpu {
-    /// Opens an adapter that can draw to `surface`, preferring high performance.
+    /// Opens an adapter that can draw to `surface`, preferring high performance. A broken driver may
+    /// stand beside a good one, so the others are tried next, software last.
     pub fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
@@ -64,12 +65,37 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
+        let best = pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
             RenderError::Start(format!(
                 "is a Vulkan, Metal or Direct3D 12 driver installed? {error}"
             ))
         })?;
+        Self::open_either(&best, || {
+            let mut others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+            others.retain(|other| {
+                other.get_info() != best.get_info()
+                    && surface.is_none_or(|surface| other.is_surface_supported(surface))
+            });
+            others.sort_by_key(|other| other.get_info().device_type == wgpu::DeviceType::Cpu);
+            others
+        })
+    }
 
+    /// Opens `best`, or else the first of the others that opens. The error is that of `best`.
+    fn open_either(
+        best: &wgpu::Adapter,
+        others: impl FnOnce() -> Vec<wgpu::Adapter>,
+    ) -> Result<Self, RenderError> {
+        Self::open_adapter(best.clone()).or_else(|error| {
+            let other = others().into_iter().find_map(|other| Self::open_adapter(other).ok());
+            if let Some(other) = &other {
+                log::warn!("{error}; drawing with {} instead", other.adapter.get_info().name);
+            }
+            other.ok_or(error)
+        })
+    }
+
+    fn open_adapter(adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         // Only buffer and texture sizes follow the adapter. The downlevel limits suffice, but for
         // the six storage buffers of a vertex stage, which get WebGPU's default.
         let offered = adapter.limits();
@@ -266,4 +292,37 @@ pub(super) fn try_build<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> 
     let Some(error) = errors.into_iter().flatten().next() else { return Some(built) };
     log::error!("the graphics device refuses a shader, so it is left out: {error}");
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A no-op adapter, which has too few storage buffers below 8.
+    fn adapter(storage_buffers: u32, texture_side: u32) -> wgpu::Adapter {
+        let mut descriptor = instance_descriptor();
+        descriptor.backends = wgpu::Backends::NOOP;
+        descriptor.backend_options.noop = wgpu::NoopBackendOptions {
+            limits: Some(wgpu::Limits {
+                max_storage_buffers_per_shader_stage: storage_buffers,
+                max_texture_dimension_2d: texture_side,
+                ..wgpu::Limits::defaults()
+            }),
+            ..wgpu::NoopBackendOptions::enabled()
+        };
+        let instance = wgpu::Instance::new(descriptor);
+        pollster::block_on(instance.request_adapter(&Default::default())).unwrap()
+    }
+
+    #[test]
+    fn an_adapter_that_does_not_open_gives_way_to_the_next_that_does() {
+        let side = |gpu: Result<Gpu, RenderError>| gpu.map(|it| it.limits.max_texture_dimension_2d);
+        let others = || vec![adapter(4, 3000), adapter(8, 4000), adapter(8, 5000)];
+        assert_eq!(side(Gpu::open_either(&adapter(8, 6000), others)), Ok(6000));
+        assert_eq!(side(Gpu::open_either(&adapter(4, 6000), others)), Ok(4000));
+
+        let alone = side(Gpu::open_adapter(adapter(2, 6000)));
+        assert!(alone.is_err());
+        assert_eq!(side(Gpu::open_either(&adapter(2, 6000), || vec![adapter(4, 3000)])), alone);
+    }
 }

@@ -39,6 +39,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use raw_window_handle::RawDisplayHandle;
 use scurry_assets::Texture;
 
 use self::chain::PassChain;
@@ -70,13 +71,15 @@ pub(crate) fn no_op() -> BackendFactory {
 
 /// Prepares a backend that draws to a window. Some systems demand the main thread for this.
 pub(crate) fn window(handle: Arc<dyn WindowHandle>) -> Result<BackendFactory, RenderError> {
+    let display = handle.display_handle().map(|it| it.as_raw());
+    let is_wayland = matches!(display, Ok(RawDisplayHandle::Wayland(_)));
     let instance = device::instance();
     let surface = instance
         .create_surface(handle)
         .map_err(|error| RenderError::Start(format!("no surface for the window: {error}")))?;
     Ok(Box::new(move || {
         let gpu = Gpu::open(&instance, Some(&surface))?;
-        let window = Window::new(&gpu, surface)?;
+        let window = Window::new(&gpu, surface, is_wayland)?;
         Ok(Box::new(GpuBackend::new(gpu, Some(window))?))
     }))
 }

@@ -1,5 +1,7 @@
 //! A window's surface, and its swap chain, which follows the size of each frame.
 
+use wgpu::PresentMode;
+
 use super::device::Gpu;
 use crate::RenderError;
 
@@ -16,11 +18,30 @@ pub(super) struct Window {
     /// Whether the swap chain matches `config`.
     configured: bool,
     failures: u32,
+    /// Whether the driver called the latest image a poor match for the window.
+    is_suboptimal: bool,
+    vsync_mode: PresentMode,
+}
+
+/// The way to present without tearing.
+///
+/// On Wayland, `Fifo` waits with no limit for the compositor to ask for a frame, which it never does
+/// of a hidden window. The game would freeze, and could not be closed. `Mailbox` does not wait.
+fn vsync_mode(is_wayland: bool, offered: &[PresentMode]) -> PresentMode {
+    match is_wayland && offered.contains(&PresentMode::Mailbox) {
+        true => PresentMode::Mailbox,
+        false => PresentMode::AutoVsync,
+    }
 }
 
 impl Window {
-    pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self, RenderError> {
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
+    pub fn new(
+        gpu: &Gpu,
+        surface: wgpu::Surface<'static>,
+        is_wayland: bool,
+    ) -> Result<Self, RenderError> {
+        let wgpu::SurfaceCapabilities { formats: offered, present_modes, .. } =
+            surface.get_capabilities(&gpu.adapter);
         let with_srgb = FORMATS.map(|format| format.add_srgb_suffix());
         let Some(format) = FORMATS.into_iter().chain(with_srgb).find(|it| offered.contains(it))
         else {
@@ -33,12 +54,20 @@ impl Window {
             color_space: wgpu::SurfaceColorSpace::Auto,
             width: 0,
             height: 0,
-            present_mode: wgpu::PresentMode::AutoNoVsync,
+            present_mode: PresentMode::AutoNoVsync,
             desired_maximum_frame_latency: 2,
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::from_iter(format.is_srgb().then(|| format.remove_srgb_suffix())),
         };
-        Ok(Self { surface, config, configured: false, failures: 0 })
+        let vsync_mode = vsync_mode(is_wayland, &present_modes);
+        Ok(Self {
+            surface,
+            config,
+            configured: false,
+            failures: 0,
+            is_suboptimal: false,
+            vsync_mode,
+        })
     }
 
     /// The format to draw in.
@@ -54,8 +83,7 @@ impl Window {
         vsync: bool,
         draw: impl FnOnce(&wgpu::TextureView) -> T,
     ) -> Option<T> {
-        let mode =
-            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        let mode = if vsync { self.vsync_mode } else { PresentMode::AutoNoVsync };
         self.configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
         let next = self.next(gpu, size)?;
         let drawn = draw(&next.texture.create_view(&wgpu::TextureViewDescriptor {
@@ -75,7 +103,15 @@ impl Window {
                 break;
             }
             match self.surface.get_current_texture() {
-                Next::Success(next) | Next::Suboptimal(next) => return Some(next),
+                Next::Success(next) => {
+                    self.is_suboptimal = false;
+                    return Some(next);
+                }
+                // Built anew only once, since a driver may find every swap chain a poor match.
+                Next::Suboptimal(next) => {
+                    self.configured = std::mem::replace(&mut self.is_suboptimal, true);
+                    return Some(next);
+                }
                 Next::Outdated => self.configured = false,
                 Next::Timeout | Next::Occluded => break,
                 Next::Lost | Next::Validation => {
@@ -100,5 +136,18 @@ impl Window {
             gpu.fail(error);
         }
         self.configured
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use PresentMode::{AutoVsync, Fifo, Immediate, Mailbox};
+
+    #[test]
+    fn vsync_on_wayland_neither_waits_for_the_compositor_nor_tears() {
+        assert_eq!(vsync_mode(true, &[Immediate, Fifo, Mailbox]), Mailbox);
+        assert_eq!(vsync_mode(true, &[Immediate, Fifo]), AutoVsync);
+        assert_eq!(vsync_mode(false, &[Immediate, Fifo, Mailbox]), AutoVsync);
     }
 }
