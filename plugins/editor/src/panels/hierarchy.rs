@@ -187,7 +187,7 @@ fn switches(ui: &Ui, row: &Response, mut rect: Rect, nut: Key, session: &mut Ses
         if !row.contains_pointer() && !is_on {
             return false;
         }
-        let own: Rect;
+        let own;
         (rect, own) = rect.split_left_right_at_x(rect.right() - ICON_WIDTH);
         let response = ui.interact(own, row.id.with(verb), Sense::CLICK);
         response.widget_info(|| {

@@ -168,9 +168,9 @@ impl Inspector<'_> {
         let own = self.sections();
         let is_of_type = |name| own.iter().any(|(base, _)| base == name);
         let inherited = self.live.filter(|_| self.form.session.tree().prefab(self.nut).is_some());
-        let has =
-            |info| inherited.is_some_and(|id| sections::has_component(id, info, self.form.world));
-        for info in types.iter().filter(|it| !is_of_type(it.name()) && has(it)) {
+        let inherited = inherited.and_then(|id| self.form.world.nut(id));
+        let has = |name| inherited.is_some_and(|nut| nut.has_component(name).unwrap_or(false));
+        for info in types.iter().filter(|it| !is_of_type(it.name()) && has(it.name())) {
             if entry(&given, info.name()).is_none() {
                 given.insert(info.name().into(), Properties::new().into());
             }

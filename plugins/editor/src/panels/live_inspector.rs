@@ -17,7 +17,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
     let (id, mut all) = (nut.id(), sections::of_type(nut.type_info(), Some(nut), |_| false, world));
     let mut components = sections::component_types(world);
     components.retain(|it| {
-        all.iter().all(|(base, _)| base != it.name()) && sections::has_component(id, it, world)
+        all.iter().all(|(base, _)| base != it.name())
+            && nut.has_component(it.name()).unwrap_or(false)
     });
     let is_taken = |name: &str| all.iter().flat_map(|it| &it.1).any(|it| same_name(&it.name, name));
     let script = sections::of_script(nut, is_taken);

@@ -4,7 +4,7 @@ use crate::form::Field;
 use crate::templates::is_widget;
 use scurry::files::same_name;
 use scurry::language::Owner;
-use scurry::{Animated, EnvironmentNut, NutId, NutRef, Property, PropertyKind, TypeInfo, World};
+use scurry::{Animated, EnvironmentNut, NutRef, Property, PropertyKind, TypeInfo, World};
 use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
 
 /// The sections that start closed, since most nuts set none of their properties.
@@ -69,13 +69,6 @@ pub fn of_script(nut: NutRef<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Field>
 /// The components that a designer can add. The engine's own have names that start with `$`.
 pub fn component_types(world: &World) -> Vec<TypeInfo> {
     world.component_types().filter(|it| !it.name().starts_with('$')).cloned().collect()
-}
-
-/// Whether a nut has a component. A missing component's properties all read `null`.
-pub fn has_component(nut: NutId, component: &TypeInfo, world: &World) -> bool {
-    let value =
-        |it: &Property| world.property(nut, &format!("{}.{}", component.name(), it.name)).ok();
-    component.properties().iter().filter_map(value).any(|value| !value.is_null())
 }
 
 pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {

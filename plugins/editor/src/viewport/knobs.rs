@@ -209,7 +209,7 @@ impl Knobs<'_> {
         }
         self.add("axis", Track::Sphere(axis), |it| it);
         // A joint without limits has both knobs at 0, and dragging one gives it limits.
-        let limits: [f32; 2] = joint.limits.map_or([0.0; 2], Into::into);
+        let limits = joint.limits.unwrap_or_default();
         let is_slider = kind == JointType::Slider;
         for end in (0..2).filter(|_| joint.limits.is_some() || !is_slider) {
             let (value, other) = (limits[end], (f64::from(limits[1 - end]) * 1e4).round() / 1e4);
