@@ -65,6 +65,15 @@ pub(super) struct Avoidance {
     pub easing: Vec2,
 }
 
+/// The sum of what the neighbours that touch an agent do to it.
+struct Contacts {
+    /// Its velocity, without the part that closes in on them.
+    allowed: Vec2,
+    easing: Vec2,
+    /// Whether one of them goes before it.
+    gives_way: bool,
+}
+
 impl Member {
     pub fn new(nut: NutId, route: &Route) -> Option<Self> {
         let (position, radius) = (route.at?.point, route.room?);
@@ -149,8 +158,8 @@ impl Crowd {
 
     /// `wish` is the velocity that the agent would have if it were alone.
     pub(super) fn avoid(&self, me: Member, wish: Vec2) -> Avoidance {
-        let (mut sidesteps, mut easing, mut allowed) = (Vec2x4::default(), Vec2::ZERO, me.velocity);
-        let (push, mut gives_way) = (Vec2x4::splat(me.row().push), false);
+        let (mut sidesteps, push) = (Vec2x4::default(), Vec2x4::splat(me.row().push));
+        let mut contacts = Contacts { allowed: me.velocity, easing: Vec2::ZERO, gives_way: false };
         for run in self.near(me.position).as_flattened() {
             for first in run.clone().step_by(LANES) {
                 let (four, members) =
@@ -174,31 +183,27 @@ impl Crowd {
                 );
 
                 let touching = (counts & distance_squared.cmplt(room * room)).bitmask();
-                for other in
-                    set_bits(touching).map(|lane| &members[lane]).filter(|it| it.nut != me.nut)
-                {
-                    let (offset, room) =
-                        (flat(me.position - other.position), me.radius + other.radius);
-                    let away = offset
-                        .try_normalize()
-                        .unwrap_or_else(|| parting_direction(me.nut, other.nut));
-                    let overlap = room - offset.length();
-                    let closing = (other.velocity.dot(away).min(0.0) - allowed.dot(away)).max(0.0);
-                    allowed += away * closing * (overlap / (GIVE * room)).min(1.0);
-                    easing += away * overlap * EASING_RATE;
-                    gives_way |= other.goes_before(&me);
-                }
+                let others = set_bits(touching).map(|lane| &members[lane]);
+                others.filter(|it| it.nut != me.nut).for_each(|other| contacts.add(&me, other));
             }
         }
-        Avoidance {
-            sidestep: if gives_way {
-                -wish
-            } else {
-                sidesteps.sum().clamp_length_max(wish.length())
-            },
-            impact: allowed - me.velocity,
-            easing,
-        }
+        let Contacts { allowed, easing, gives_way } = contacts;
+        let sidestep =
+            if gives_way { -wish } else { sidesteps.sum().clamp_length_max(wish.length()) };
+        Avoidance { sidestep, impact: allowed - me.velocity, easing }
+    }
+}
+
+impl Contacts {
+    #[inline]
+    fn add(&mut self, me: &Member, other: &Member) {
+        let (offset, room) = (flat(me.position - other.position), me.radius + other.radius);
+        let away = offset.try_normalize().unwrap_or_else(|| parting_direction(me.nut, other.nut));
+        let overlap = room - offset.length();
+        let closing = (other.velocity.dot(away).min(0.0) - self.allowed.dot(away)).max(0.0);
+        self.allowed += away * closing * (overlap / (GIVE * room)).min(1.0);
+        self.easing += away * overlap * EASING_RATE;
+        self.gives_way |= other.goes_before(me);
     }
 }
 
