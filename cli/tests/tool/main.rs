@@ -7,12 +7,16 @@ mod incomplete;
 mod inspect;
 #[cfg(feature = "lua")]
 mod lua;
+#[cfg(feature = "lua")]
+mod lua_reference;
 mod manual;
 mod mistakes;
 mod pack;
 #[cfg(all(feature = "lua", target_os = "linux", target_env = "gnu"))]
 mod processors;
 mod project;
+#[cfg(feature = "lua")]
+mod recipes;
 mod rollback;
 mod samples;
 mod saves;

@@ -114,7 +114,6 @@ fn every_property_and_setting_of_navigation_is_listed_with_its_default() {
     assert_component_listed::<NavigationLinkNut>(listed(NAVIGATION, "NavigationLinkNut"));
     assert_component_listed::<NavigationSettings>(listed(NAVIGATION, "Settings"));
     let mut of_agent = listed(NAVIGATION, "NavigationAgent");
-    of_agent.retain(|(name, _)| *name != "AgentState::of(nut)");
     of_agent[0].1 = Some(json!(scurry::NutId::NONE));
     assert_component_listed::<NavigationAgent>(of_agent);
 }

@@ -1,7 +1,7 @@
 //! Every Rust and Lua sample in the manual is compiled or run.
 //!
 //! Rust samples are doctests, through `src/manual.rs`. The tests here check that none escapes,
-//! follow the tutorial, and play the Lua samples.
+//! follow the tutorial, and play the Lua samples. `recipes.rs` plays those of the recipes.
 
 use crate::project::*;
 use std::fs;
@@ -110,13 +110,16 @@ fn following_the_tutorial_gives_the_first_game() {
 }
 
 #[cfg(feature = "lua")]
-mod lua {
+pub mod lua {
     use super::*;
     use scurry::InputEvent;
     use scurry::prelude::*;
     use serde_json::{Value, json};
+    use std::panic::{RefUnwindSafe, catch_unwind};
 
     type Test = fn(&Project);
+
+    pub const RECIPES: &str = "docs/recipes.md";
 
     /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
     /// every call, since Lua finds a missing function only when it is called.
@@ -138,7 +141,7 @@ mod lua {
     #[test]
     fn every_sample_does_what_its_page_says() {
         let mut played = Vec::new();
-        for page in pages() {
+        for page in pages().into_iter().filter(|page| page != RECIPES) {
             for (_, code) in blocks(&page).into_iter().filter(|(tag, _)| tag == "lua") {
                 let test =
                     TESTS.iter().find(|(name, _)| code.ends_with(&format!("return {name}\n")));
@@ -146,18 +149,28 @@ mod lua {
                 let project = Project::new();
                 project.write("sample.lua", &code);
                 test(&project);
-                // The test must fail when any method or hook that the sample uses is renamed.
-                for at in method_name_ends(&code) {
-                    let (before, after) = code.split_at(at);
-                    project.write("sample.lua", format!("{before}_renamed{after}"));
-                    let has_failed = std::panic::catch_unwind(|| test(&project)).is_err();
-                    assert!(has_failed, "{page}: no test reaches the last name in\n{before}");
-                }
+                assert_every_name_is_reached(&project, "sample.lua", test);
                 played.push(*name);
             }
         }
         played.sort_unstable();
         assert_eq!(played, TESTS.map(|(name, _)| name));
+    }
+
+    /// The test must fail when any method or hook that the script uses is renamed.
+    pub fn assert_every_name_is_reached(
+        project: &Project,
+        script: &str,
+        test: impl Fn(&Project) + RefUnwindSafe,
+    ) {
+        let code = read(project.path("game").join(script));
+        for at in method_name_ends(&code) {
+            let (before, after) = code.split_at(at);
+            project.write(script, format!("{before}_renamed{after}"));
+            let has_failed = catch_unwind(|| test(project)).is_err();
+            assert!(has_failed, "no test reaches the last name in\n{before}");
+        }
+        project.write(script, code);
     }
 
     /// The offset of the bracket in each `:name(`.
@@ -183,7 +196,7 @@ mod lua {
         engine
     }
 
-    fn property(world: &World, path: &str, name: &str) -> Value {
+    pub fn property(world: &World, path: &str, name: &str) -> Value {
         world.property(world.find(path).unwrap().id(), name).unwrap()
     }
 

@@ -274,16 +274,12 @@ fn each_state_has_scripts_of_its_own() {
 
 #[test]
 fn the_manual_names_every_function_of_the_type_definitions() {
-    let manual = include_str!("../../../../docs/lua.md");
+    let manual = include_str!("../../../../docs/lua-reference.md");
     let (_, definitions) = &<scurry_lua::LuaScript as scurry::language::Script>::editor_files()[0];
     let lines = definitions.lines().filter_map(|line| line.strip_prefix("\tfunction "));
     let names: Vec<&str> = lines.filter_map(|rest| rest.split('(').next()).collect();
-    let is_named = |name: &str| manual.contains(&format!("`{name}`"));
-    let is_missing = |name: &&&str| {
-        !name.starts_with("__")
-            && !is_named(name)
-            && !name.strip_prefix("set_").is_some_and(is_named)
-    };
+    let is_missing =
+        |name: &&&str| !name.starts_with("__") && !manual.contains(&format!(":{name}("));
     assert!(names.len() > 100);
     assert_eq!(names.iter().find(is_missing), None);
 }
