@@ -24,6 +24,7 @@ mod error;
 #[cfg(any(test, feature = "fault-injection"))]
 mod fault_injection;
 mod frontend;
+mod graphics_api;
 mod image;
 mod light;
 mod look;
@@ -48,12 +49,14 @@ pub use error::RenderError;
 #[cfg(any(test, feature = "fault-injection"))]
 pub use fault_injection::Fault;
 pub use frontend::{Frontend, RecordStats};
+pub use graphics_api::GraphicsApi;
 pub use image::Image;
 pub use light::{Light, LightKind};
 pub use look::{Billboard, Look};
 pub use overlay::{DebugDraw, Overlay, OverlayVertex};
 pub use packet::{Colliders, Packet, PosedObject};
 pub use particles::{Curve, Emission, Emitter, EmitterShape, ParticleBlend, ParticleStyle};
+pub use program::check_shader;
 pub use renderer::Renderer;
 pub use resource::{BatchId, MaterialId, MeshId, MeshSource};
 pub use settings::*;

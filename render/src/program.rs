@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use scurry_assets::json::{nearest, same_name};
+use scurry_assets::{AssetError, ErrorKind, Handle, Shader};
 
 use crate::pass_resource::PassResource;
 
@@ -38,6 +39,8 @@ pub(crate) struct Program {
     pub fields: Vec<Field>,
     /// For a pass, the resources that earlier passes must have written.
     pub reads: Vec<PassResource>,
+    /// The first line that takes a derivative in a loop whose count varies by pixel.
+    pub varying_derivative: Option<u32>,
 }
 
 /// A number, a vector or a matrix among a program's uniforms.
@@ -124,6 +127,24 @@ impl Program {
     }
 }
 
+/// Checks a game's shader without a device, as a pass if it defines `effect` and as a material's if
+/// it defines a hook. The answer is a line that will not compile for Direct3D, if there is one.
+pub fn check_shader(shader: &Handle<Shader>) -> Result<Option<u32>, AssetError> {
+    let text = shader.get();
+    let text = text.source();
+    let is_material = HOOKS.iter().any(|(name, _)| defines(text, name));
+    let roles = [(ShaderRole::Pass, defines(text, "effect")), (ShaderRole::Material, is_material)];
+    roles.into_iter().filter(|(_, fits)| *fits).try_fold(None, |line, (role, _)| {
+        let program = Program::new(text, role).map_err(|error| error_in(shader, error))?;
+        Ok(line.or(program.varying_derivative))
+    })
+}
+
+pub(crate) fn error_in(shader: &Handle<Shader>, (line, message): ShaderError) -> AssetError {
+    let file: String = shader.path().unwrap_or("a shader made in code").into();
+    AssetError { kind: ErrorKind::Malformed, file, line, message, placeholder: false }
+}
+
 /// Whether some WGSL has a function of this name outside its comments.
 fn defines(text: &str, function: &str) -> bool {
     let (mut rest, mut comments, mut former): (&str, u32, &str) = (text, 0, "");
@@ -150,6 +171,49 @@ fn defines(text: &str, function: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(feature = "wgpu")]
+    fn a_derivative_is_found_only_in_a_loop_that_varies_by_pixel() {
+        let sample = "\nsum += textureSample(picture, linear_sampler, pixel.uv).rgb;";
+        let line = |head: &str, body: &str| {
+            let text = format!(
+                "@group(2) @binding(0) var<uniform> taps: i32;
+                fn effect(pixel: Pixel) -> vec3f {{ var sum = vec3f(); {head} {{ {body} }} return sum; }}
+                fn tap(uv: vec2f) -> vec3f {{ return textureSample(picture, linear_sampler, uv).rgb; }}
+                fn twice(count: i32) -> i32 {{ return 2 * count; }}"
+            );
+            check_shader(&Shader::new(&text).into()).unwrap()
+        };
+        let by_pixel = "for (var i = 0; i < i32(9.0 * pixel.uv.x); i++)";
+        for (head, body, found) in [
+            ("for (var i = 0; i < 4; i++)", sample, None),
+            ("for (var i = 0; i < twice(taps); i++)", sample, None),
+            ("if pixel.uv.x > 0.5 { return sum; } for (var i = 0; i < taps; i++)", sample, None),
+            (
+                by_pixel,
+                "sum += textureSampleLevel(picture, linear_sampler, pixel.uv, 0.0).rgb;",
+                None,
+            ),
+            (by_pixel, sample, Some(3)),
+            (by_pixel, "sum += tap(pixel.uv);", Some(3)),
+            (by_pixel, "sum.x += dpdx(pixel.uv.x);", Some(2)),
+            ("for (var i = 0; i < twice(i32(pixel.uv.y)); i++)", sample, Some(3)),
+            ("while sum.r < 1.0", sample, Some(3)),
+            (
+                "var n = 1; if pixel.uv.x > 0.5 { n = 2; } for (var i = 0; i < n; i++)",
+                sample,
+                Some(3),
+            ),
+            (
+                "loop",
+                &format!("{sample} if sum.r > 1.0 {{ return sum; }} if taps > 0 {{ break; }}"),
+                Some(3),
+            ),
+        ] {
+            assert_eq!(line(head, body), found, "{head} {body}");
+        }
+    }
 
     #[test]
     fn a_function_in_a_comment_is_not_defined() {

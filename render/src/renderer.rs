@@ -6,10 +6,10 @@
 use std::any::Any;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use crossbeam::channel::{Receiver, Select, Sender, bounded};
+use crossbeam::channel::{Receiver, RecvTimeoutError, Select, Sender, bounded};
 use scurry_assets::{Handle, Texture};
 use scurry_jobs::panic_message;
 use scurry_module::{GraphicsRef, Library};
@@ -20,6 +20,11 @@ use crate::{BackendResources, Frontend, Image, Packet, RenderError, Settings};
 
 /// One packet is recorded while the other is drawn.
 const PACKETS: usize = 2;
+
+/// A frame that takes longer has stalled, if [that can happen](Backend::may_stall).
+const STALL: Duration = Duration::from_millis(500);
+/// How much longer such a frame is waited for, before a call or the end of the thread.
+const LAST_CHANCE: Duration = Duration::from_secs(2);
 
 /// Runs on the caller's thread at each start, since a window's surface must be created there.
 type Launcher = Box<dyn Fn() -> Result<BackendFactory, RenderError> + Send + Sync>;
@@ -48,6 +53,7 @@ struct Description {
     is_accelerated: bool,
     stretches: bool,
     has_window: bool,
+    may_stall: bool,
     wants_colliders: bool,
 }
 
@@ -58,6 +64,7 @@ struct Link {
     replies: Receiver<Reply>,
     /// The packets submitted and not yet taken back.
     in_flight: usize,
+    is_stalled: bool,
     /// The thread's processor time at the latest [`Renderer::reset_cpu_time`].
     cpu_time_before: Duration,
     thread: JoinHandle<Result<(), RenderError>>,
@@ -71,8 +78,8 @@ impl Renderer {
 
     /// Starts a backend that draws to a texture, for [`capture`](Self::capture).
     #[cfg(feature = "wgpu")]
-    pub fn offscreen() -> Result<Self, RenderError> {
-        Self::start(Box::new(|| Ok(crate::backend::gpu::offscreen())))
+    pub fn offscreen(api: crate::GraphicsApi) -> Result<Self, RenderError> {
+        Self::start_gpu(api, |api| Ok(crate::backend::gpu::offscreen(api)))
     }
 
     /// Starts the wgpu backend on wgpu's no-op device, which needs no GPU. Every command is
@@ -84,8 +91,32 @@ impl Renderer {
 
     /// Starts a backend that draws to a window. Call it on the main thread.
     #[cfg(feature = "wgpu")]
-    pub fn window(window: Arc<dyn crate::WindowHandle>) -> Result<Self, RenderError> {
-        Self::start(Box::new(move || crate::backend::gpu::window(window.clone())))
+    pub fn window(
+        api: crate::GraphicsApi,
+        window: Arc<dyn crate::WindowHandle>,
+    ) -> Result<Self, RenderError> {
+        Self::start_gpu(api, move |api| crate::backend::gpu::window(api, window.clone()))
+    }
+
+    /// If the automatic choice does not start, OpenGL is tried. The error is that of the first try.
+    #[cfg(feature = "wgpu")]
+    fn start_gpu(
+        api: crate::GraphicsApi,
+        launch: impl Fn(crate::GraphicsApi) -> Result<BackendFactory, RenderError>
+        + Clone
+        + Send
+        + Sync
+        + 'static,
+    ) -> Result<Self, RenderError> {
+        use crate::GraphicsApi::{Auto, OpenGl};
+        let start = |api| {
+            let launch = launch.clone();
+            Self::start(Box::new(move || launch(api)))
+        };
+        start(api).or_else(|error| match api {
+            Auto => start(OpenGl).map_err(|_| error),
+            _ => Err(error),
+        })
     }
 
     /// Starts a graphics module. With a window to draw to, call it on the main thread.
@@ -153,6 +184,29 @@ impl Renderer {
                 link.take_back()
             }
         })
+    }
+
+    /// As [`acquire`](Self::acquire), but gives nothing while a window is stalled, so that the game
+    /// plays on without a picture, and can be closed.
+    pub fn acquire_unless_stalled(&mut self) -> Result<Option<Packet>, RenderError> {
+        if let Ok(link) = &mut self.link
+            && self.description.may_stall
+            && link.in_flight == PACKETS
+        {
+            zone!("wait for a packet");
+            let answer =
+                link.drawn.recv_timeout(if link.is_stalled { Duration::ZERO } else { STALL });
+            link.is_stalled = matches!(answer, Err(RecvTimeoutError::Timeout));
+            match answer {
+                Ok(packet) => {
+                    link.in_flight -= 1;
+                    return Ok(Some(packet));
+                }
+                Err(RecvTimeoutError::Timeout) => return Ok(None),
+                Err(RecvTimeoutError::Disconnected) => {}
+            }
+        }
+        self.acquire().map(Some)
     }
 
     /// Hands a recorded packet to the render thread. A fault shows in a later call.
@@ -232,6 +286,9 @@ impl Renderer {
         &mut self,
         work: impl FnOnce(&mut dyn Backend) -> Result<T, RenderError> + Send + 'static,
     ) -> Result<T, RenderError> {
+        if self.description.may_stall && self.link.as_ref().is_ok_and(|link| !link.catches_up()) {
+            return Err(RenderError::Capture("the window is hidden".to_owned()));
+        }
         let call: Call = Box::new(|backend| Ok(Box::new(work(backend)?)));
         let reply = self.exchange(|link| {
             link.requests.send(Request::Call(call)).ok()?;
@@ -252,6 +309,8 @@ impl Renderer {
     /// Ends the thread if it is running, and returns why it ended.
     fn stop(&mut self) -> RenderError {
         let error = match std::mem::replace(&mut self.link, Err(shut_down())) {
+            // The thread is abandoned.
+            Ok(link) if self.description.may_stall && !link.catches_up() => shut_down(),
             Ok(link) => link.close(),
             Err(error) => error,
         };
@@ -287,6 +346,7 @@ impl Link {
                 is_accelerated: backend.is_accelerated(),
                 stretches: backend.stretches(),
                 has_window: backend.has_window(),
+                may_stall: backend.may_stall(),
                 wants_colliders: backend.wants_colliders(),
             });
             serve(&mut *backend, &queue, &send_drawn, &send_reply)
@@ -300,6 +360,7 @@ impl Link {
             drawn,
             replies,
             in_flight: 0,
+            is_stalled: false,
             cpu_time_before: Duration::ZERO,
             thread,
         };
@@ -313,6 +374,18 @@ impl Link {
         zone!("wait for a packet");
         self.in_flight -= 1;
         self.drawn.recv().ok()
+    }
+
+    /// Waits a while for the submitted packets to be drawn, and returns whether they are.
+    fn catches_up(&self) -> bool {
+        let start = Instant::now();
+        while self.drawn.len() < self.in_flight && !self.thread.is_finished() {
+            if start.elapsed() > LAST_CHANCE {
+                return false;
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+        true
     }
 
     /// Lets the thread finish its queue, and tells why it ended.
@@ -426,6 +499,51 @@ mod tests {
         stage.frame(&mut renderer);
         assert_eq!(renderer.resources(), Ok(BackendResources::default()));
         assert_eq!(Arc::strong_count(&source), 1);
+    }
+
+    /// A window that shows a frame only when it is told to.
+    struct Hidden(Receiver<()>);
+
+    impl Backend for Hidden {
+        fn description(&self) -> String {
+            String::new()
+        }
+
+        fn may_stall(&self) -> bool {
+            true
+        }
+
+        fn draw(&mut self, _: &Packet) {
+            self.0.recv().ok();
+        }
+
+        fn capture(&mut self) -> Result<Image, RenderError> {
+            Err(shut_down())
+        }
+
+        fn resources(&self) -> BackendResources {
+            BackendResources::default()
+        }
+    }
+
+    #[test]
+    fn a_window_that_never_presents_stops_neither_the_game_nor_its_end() {
+        let (show, shown) = bounded(0);
+        let launch = move || -> Result<BackendFactory, _> {
+            let backend = Hidden(shown.clone());
+            Ok(Box::new(|| Ok(Box::new(backend))))
+        };
+        let mut renderer = Renderer::start(Box::new(launch)).unwrap();
+        let mut draws = || {
+            let packet = renderer.acquire_unless_stalled().unwrap();
+            packet.map(|packet| renderer.submit(packet)).is_some()
+        };
+        assert_eq!([(); 4].map(|()| draws()), [true, true, false, false]);
+        show.send(()).unwrap();
+        while !draws() {}
+        assert!(!draws());
+        assert!(renderer.resources().is_err());
+        drop(renderer);
     }
 
     #[test]

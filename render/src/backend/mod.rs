@@ -64,6 +64,11 @@ pub(crate) trait Backend {
         false
     }
 
+    /// Whether a frame may never end, for as long as its window is hidden.
+    fn may_stall(&self) -> bool {
+        false
+    }
+
     /// Whether the backend reads [`Packet::colliders`].
     fn wants_colliders(&self) -> bool {
         false

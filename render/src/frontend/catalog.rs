@@ -9,10 +9,10 @@ use slab::Slab;
 use super::centers::Centers;
 use super::command_queue::CommandQueue;
 use super::images::Images;
-use super::programs::{Programs, error_in};
+use super::programs::Programs;
 use crate::material::{MaterialClass, MaterialDesc};
 use crate::packet::{Command, UploadId};
-use crate::program::ShaderRole;
+use crate::program::{ShaderRole, error_in};
 use crate::resource::{TextureId, byte_len};
 use crate::{BatchId, MaterialId, MeshId, MeshSource, Settings};
 

@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use scurry_assets::{AssetError, ErrorKind, Handle, Shader, identity, is_sole};
+use scurry_assets::{AssetError, Handle, Shader, identity, is_sole};
 
-use crate::program::{Program, ShaderError, ShaderRole};
+use crate::program::{Program, ShaderRole, error_in};
 
 /// One entry serves all of a shader's roles, since two handles would prevent its sweeping.
 struct Entry {
@@ -54,11 +54,6 @@ fn check(
     scurry_profiling::zone!("check a shader");
     let checked = Program::new(shader.get().source(), role);
     checked.map_err(|error| errors.push(error_in(shader, error))).ok().map(Arc::new)
-}
-
-pub(super) fn error_in(shader: &Handle<Shader>, (line, message): ShaderError) -> AssetError {
-    let file: String = shader.path().unwrap_or("a shader made in code").into();
-    AssetError { kind: ErrorKind::Malformed, file, line, message, placeholder: false }
 }
 
 #[cfg(test)]

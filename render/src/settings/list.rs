@@ -41,6 +41,26 @@ impl PassList {
         Ok(list)
     }
 
+    /// The list without some passes, and without those that are then useless or lack an input.
+    /// If no picture is left, forward shading draws it, unless that is refused too.
+    pub(crate) fn without(&self, refused: &[Pass]) -> Option<Self> {
+        let pruned = |passes: &[Pass]| {
+            let mut list =
+                Self(passes.iter().filter(|it| !refused.contains(it)).cloned().collect());
+            let is_unsound = |list: &Self, at| list.check(at).and(list.check_use(at)).is_err();
+            while let Some(at) = (0..list.len()).find(|&at| is_unsound(&list, at)) {
+                list.0.remove(at);
+            }
+            list.writes(PassResource::Color).then_some(list)
+        };
+        let shade_forward = |pass: &Pass| match pass {
+            Pass::Geometry | Pass::AmbientOcclusion => None,
+            Pass::Lighting => Some(Pass::Forward),
+            other => Some(other.clone()),
+        };
+        pruned(self).or_else(|| pruned(&Vec::from_iter(self.iter().filter_map(shade_forward))))
+    }
+
     /// Whether a pass of the list produces this resource.
     pub(crate) fn writes(&self, resource: PassResource) -> bool {
         writer(self, resource).is_some()
@@ -132,6 +152,24 @@ mod tests {
             [Quality::Low, Quality::Medium, Quality::High].map(|it| it.passes(false));
         assert!(low.iter().all(|pass| medium.contains(pass)));
         assert!(medium.iter().all(|pass| high.contains(pass)));
+    }
+
+    #[test]
+    fn a_list_without_a_pass_keeps_all_that_still_works() {
+        use crate::Pass::{Bloom, Forward, Geometry, Lighting, ToneMapping};
+        let full = "shadows geometry ambientOcclusion sky lighting exposure bloom toneMapping fxaa";
+        for (refused, left) in [
+            (
+                &[Bloom][..],
+                "shadows geometry ambientOcclusion sky lighting exposure toneMapping fxaa",
+            ),
+            (&[Geometry], "shadows sky forward exposure bloom toneMapping fxaa"),
+            (&[ToneMapping], "shadows forward fxaa"),
+        ] {
+            let found = pass_list(full).unwrap().without(refused);
+            assert_eq!(found, Some(pass_list(left).unwrap()), "without {refused:?}");
+        }
+        assert_eq!(pass_list(full).unwrap().without(&[Lighting, Forward]), None);
     }
 
     #[test]

@@ -2,14 +2,13 @@
 
 use super::arena::UniformArena;
 use super::bind_groups::BindGroupCache;
-use super::device::Gpu;
+use super::device::{Gpu, try_build};
 use super::frame::{Destination, Frame, PassResources, attach};
 use super::passes::{self, GpuPass};
 use super::scene::Scene;
 use super::setup::{PassFeatures, Setup};
 use super::shared::Shared;
 use super::target::{HDR, Target};
-use super::textures::TextureViews;
 use super::timer::Timer;
 use super::views::{GpuView, ViewId};
 use crate::{Pass, PassList, Settings};
@@ -36,6 +35,12 @@ pub(super) struct PassChain {
     pub fresh: bool,
     /// Whether frames go to a window, so that none may wait for a pipeline.
     pub is_live: bool,
+}
+
+/// A pass that the device cannot build.
+pub(super) struct Refusal {
+    pub pass: Pass,
+    pub cause: wgpu::Error,
 }
 
 /// One view of a frame, and its output.
@@ -88,40 +93,41 @@ impl PassChain {
         settings: &Settings,
         output: wgpu::TextureFormat,
         former: Option<Self>,
-    ) -> Self {
-        let (list, features) = (&settings.passes, PassFeatures::of(settings));
+    ) -> Result<Self, Refusal> {
+        let (list, features) = (&settings.passes, PassFeatures::of(gpu, settings));
         let setup = Setup { gpu, shared, list: features, name: "ending", format: output };
         let mut reusable = Vec::new();
-        let (final_passes, particles, inset, stretch) = match former
-            .filter(|it| it.features == features)
-        {
-            Some(Self { list, mut passes, particles, inset, stretch, .. }) => {
-                let built = passes.drain(..list.len()).enumerate();
-                reusable
-                    .extend(built.map(|(at, it)| (list[at].clone(), outputs_hdr(&list, at), it)));
-                (passes, particles, inset, stretch)
-            }
-            None => {
-                let format = if features.is_linear { HDR } else { output };
-                let particles =
-                    passes::particles::build(&Setup { name: "particles", format, ..setup });
-                let (inset, stretch) =
-                    (passes::inset::build(&setup), passes::stretch::build(&setup));
-                (passes::build_final_passes(&setup), particles, inset, stretch)
-            }
-        };
+        let extras = former.filter(|it| it.features == features).map(|former| {
+            let Self { list, mut passes, particles, inset, stretch, .. } = former;
+            let built = passes.drain(..list.len()).enumerate();
+            reusable.extend(built.map(|(at, it)| (list[at].clone(), outputs_hdr(&list, at), it)));
+            (passes, particles, inset, stretch)
+        });
         let build = |(at, pass)| {
             let is_hdr = outputs_hdr(list, at);
             let format = if is_hdr { HDR } else { output };
             match reusable.iter().position(|spare| (&spare.0, spare.1) == (pass, is_hdr)) {
-                Some(found) => reusable.swap_remove(found).2,
-                None => passes::build(pass, &Setup { name: pass.name(), format, ..setup }),
+                Some(found) => Ok(reusable.swap_remove(found).2),
+                None => {
+                    let setup = Setup { name: pass.name(), format, ..setup };
+                    try_build(&gpu.device, || passes::build(pass, &setup))
+                        .map_err(|cause| Refusal { pass: pass.clone(), cause })
+                }
             }
         };
-        Self {
+        let mut passes = list.iter().enumerate().map(build).collect::<Result<Vec<_>, _>>()?;
+        // These come last, since they may draw to a format for which a pass above is refused.
+        let (final_passes, particles, inset, stretch) = extras.unwrap_or_else(|| {
+            let format = if features.is_linear { HDR } else { output };
+            let particles = passes::particles::build(&Setup { name: "particles", format, ..setup });
+            let (inset, stretch) = (passes::inset::build(&setup), passes::stretch::build(&setup));
+            (passes::build_final_passes(&setup), particles, inset, stretch)
+        });
+        passes.extend(final_passes);
+        Ok(Self {
             list: list.clone(),
             features,
-            passes: list.iter().enumerate().map(build).chain(final_passes).collect(),
+            passes,
             particles,
             inset,
             stretch,
@@ -135,12 +141,12 @@ impl PassChain {
             timer: Timer::new(gpu, list.len()),
             fresh: true,
             is_live: false,
-        }
+        })
     }
 
     /// Whether the chain has the pipelines for these settings.
-    pub fn matches(&self, settings: &Settings) -> bool {
-        self.list == settings.passes && self.features == PassFeatures::of(settings)
+    pub fn matches(&self, gpu: &Gpu, settings: &Settings) -> bool {
+        self.list == settings.passes && self.features == PassFeatures::of(gpu, settings)
     }
 
     /// Draws a scene into `output`. With a `dt` the frame is new, and is timed. The device must
@@ -153,9 +159,9 @@ impl PassChain {
         output: &wgpu::TextureView,
         dt: Option<f32>,
     ) -> wgpu::SubmissionIndex {
-        self.timer.collect(gpu, &self.list);
         gpu.frames.update(|count| count + 1);
         gpu.submit(|encoder| {
+            self.timer.begin_frame(gpu, &self.list, encoder);
             let main = ViewContext {
                 gpu,
                 shared,
@@ -168,8 +174,8 @@ impl PassChain {
             // Overlays go only to the window.
             let overlay = self.passes.len() - 1;
             for (at, (id, view)) in scene.cameras.iter().enumerate() {
-                let Some(TextureViews { raw, .. }) = scene.textures.get(*id) else { continue };
-                let target = raw.texture();
+                let Some(views) = scene.textures.get(*id) else { continue };
+                let target = views.raw.texture();
                 // Drawn to an intermediate texture, since a camera may see its own target.
                 let output =
                     &self.camera_target.sized(gpu, [target.width(), target.height()]).clone();
@@ -183,8 +189,7 @@ impl PassChain {
                 } else {
                     self.draw_view(context, &[], overlay, encoder).picture
                 };
-                let (from, to) = (picture.texture().as_image_copy(), target.as_image_copy());
-                encoder.copy_texture_to_texture(from, to, target.size());
+                views.texture().copy_from(gpu, encoder, picture.texture());
             }
             match gpu.drawable(scene.main.view.size).filter(|_| scene.main.view.size != scene.size)
             {
@@ -199,7 +204,6 @@ impl PassChain {
             }
             self.run(Step::Pass(overlay), main, &mut shared.empty.clone(), encoder);
             self.fresh = false;
-            self.timer.end_frame(encoder);
             self.arena.flush(gpu);
             self.groups.sweep();
         })

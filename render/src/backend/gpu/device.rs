@@ -12,6 +12,8 @@ use crate::RenderError;
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// Shaders index buffers with 32 bits.
 const MAX_BUFFER_SIZE: u64 = 1 << 31;
+/// The storage buffers in object.wgsl and deformation.wgsl. No mesh can be drawn with fewer.
+const VERTEX_STORAGE_BUFFERS: u32 = 6;
 
 pub(super) struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -22,34 +24,16 @@ pub(super) struct Gpu {
     pub has_bc: bool,
     /// Whether the device can take many draws from a buffer, each with its own first instance.
     pub has_multi_draw: bool,
+    /// Whether a draw can start at any vertex. If not, meshes cannot share a buffer.
+    pub has_base_vertex: bool,
+    /// Whether one texture can be sampled both raw and as sRGB.
+    pub has_view_formats: bool,
+    /// On OpenGL, shaders can neither load from a depth or multisampled texture, nor store to a 3D one.
+    pub is_opengl: bool,
     /// The number of frames drawn.
     pub frames: Cell<u64>,
     pub pipelines_built: Cell<usize>,
     fault: Arc<OnceLock<String>>,
-}
-
-fn instance_descriptor() -> wgpu::InstanceDescriptor {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    // `DrawList` writes the only indirect arguments, and keeps them in range.
-    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-    descriptor.with_env()
-}
-
-/// A wgpu instance that respects wgpu's environment variables, such as `WGPU_BACKEND`.
-pub(super) fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(instance_descriptor())
-}
-
-/// A wgpu instance whose only adapter is the no-op one.
-pub(super) fn no_op_instance() -> wgpu::Instance {
-    let mut descriptor = instance_descriptor();
-    descriptor.backends = wgpu::Backends::NOOP;
-    // wgpu's validation of indirect draws, if turned on, panics at the no-op alignment of 1.
-    let limits =
-        wgpu::Limits { min_storage_buffer_offset_alignment: 256, ..wgpu::Limits::unlimited() };
-    descriptor.backend_options.noop =
-        wgpu::NoopBackendOptions { limits: Some(limits), ..wgpu::NoopBackendOptions::enabled() };
-    wgpu::Instance::new(descriptor)
 }
 
 impl Gpu {
@@ -67,7 +51,7 @@ impl Gpu {
         };
         let best = pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
             RenderError::Start(format!(
-                "is a Vulkan, Metal or Direct3D 12 driver installed? {error}"
+                "is a Vulkan, Metal, Direct3D 12 or OpenGL driver installed? {error}"
             ))
         })?;
         Self::open_either(&best, || {
@@ -96,19 +80,24 @@ impl Gpu {
     }
 
     fn open_adapter(adapter: wgpu::Adapter) -> Result<Self, RenderError> {
-        // Only buffer and texture sizes follow the adapter. The downlevel limits suffice, but for
-        // the six storage buffers of a vertex stage, which get WebGPU's default.
-        let offered = adapter.limits();
-        let max_buffer_size = offered.max_buffer_size.min(MAX_BUFFER_SIZE);
+        let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
+        let (offered, downlevel) = (adapter.limits(), adapter.get_downlevel_capabilities().flags);
+        if offered.max_storage_buffers_per_shader_stage < VERTEX_STORAGE_BUFFERS
+            || !downlevel.contains(wgpu::DownlevelFlags::VERTEX_STORAGE)
+        {
+            return Err(RenderError::Start(format!(
+                "{name}: its vertex shaders cannot read {VERTEX_STORAGE_BUFFERS} storage buffers"
+            )));
+        }
+        // Only buffer and texture sizes grow with the adapter, so that what draws on one device
+        // draws on the others. A device that offers less loses the passes that need more.
         let limits = wgpu::Limits {
-            max_buffer_size,
-            max_storage_buffer_binding_size: offered
-                .max_storage_buffer_binding_size
-                .min(max_buffer_size),
-            max_storage_buffers_per_shader_stage: wgpu::Limits::defaults()
-                .max_storage_buffers_per_shader_stage,
-            ..wgpu::Limits::downlevel_defaults().using_resolution(offered)
-        };
+            max_buffer_size: MAX_BUFFER_SIZE,
+            max_storage_buffer_binding_size: offered.max_buffer_size.min(MAX_BUFFER_SIZE),
+            max_storage_buffers_per_shader_stage: VERTEX_STORAGE_BUFFERS,
+            ..wgpu::Limits::downlevel_defaults().using_resolution(offered.clone())
+        }
+        .or_worse_values_from(&offered);
         let wanted = wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::TEXTURE_COMPRESSION_BC
             | wgpu::Features::INDIRECT_FIRST_INSTANCE;
@@ -118,7 +107,7 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| RenderError::Start(format!("{}: {error}", adapter.get_info().name)))?;
+            .map_err(|error| RenderError::Start(format!("{name}: {error}")))?;
 
         let fault: Arc<OnceLock<String>> = Arc::default();
         let (on_loss, on_error) = (fault.clone(), fault.clone());
@@ -132,7 +121,6 @@ impl Gpu {
             on_error.get_or_init(|| error.to_string());
         }));
         let has_bc = device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
-        let downlevel = adapter.get_downlevel_capabilities().flags;
         let has_multi_draw = downlevel.contains(wgpu::DownlevelFlags::INDIRECT_EXECUTION)
             && device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE);
         Ok(Self {
@@ -142,6 +130,9 @@ impl Gpu {
             limits,
             has_bc,
             has_multi_draw,
+            has_base_vertex: downlevel.contains(wgpu::DownlevelFlags::BASE_VERTEX),
+            has_view_formats: downlevel.contains(wgpu::DownlevelFlags::VIEW_FORMATS),
+            is_opengl: backend == wgpu::Backend::Gl,
             frames: Cell::new(0),
             pipelines_built: Cell::new(0),
             fault,
@@ -283,34 +274,29 @@ pub(super) fn texture_desc(
     }
 }
 
-/// Runs `build` in an error scope, so a game's bad shader is logged and the device survives.
-pub(super) fn try_build<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Option<T> {
+/// Runs `build` in an error scope, so that the device survives what it refuses to build.
+pub(super) fn try_build<T>(
+    device: &wgpu::Device,
+    build: impl FnOnce() -> T,
+) -> Result<T, wgpu::Error> {
     let [outer, inner] = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
         .map(|filter| device.push_error_scope(filter));
     let built = build();
     let errors = [inner, outer].map(|it| pollster::block_on(it.pop()));
-    let Some(error) = errors.into_iter().flatten().next() else { return Some(built) };
-    log::error!("the graphics device refuses a shader, so it is left out: {error}");
-    None
+    errors.into_iter().flatten().next().map_or(Ok(built), Err)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// A no-op adapter, which has too few storage buffers below 8.
+    /// A no-op adapter, which has too few storage buffers below 6.
     fn adapter(storage_buffers: u32, texture_side: u32) -> wgpu::Adapter {
-        let mut descriptor = instance_descriptor();
-        descriptor.backends = wgpu::Backends::NOOP;
-        descriptor.backend_options.noop = wgpu::NoopBackendOptions {
-            limits: Some(wgpu::Limits {
-                max_storage_buffers_per_shader_stage: storage_buffers,
-                max_texture_dimension_2d: texture_side,
-                ..wgpu::Limits::defaults()
-            }),
-            ..wgpu::NoopBackendOptions::enabled()
-        };
-        let instance = wgpu::Instance::new(descriptor);
+        let instance = super::super::instance::no_op(wgpu::Limits {
+            max_storage_buffers_per_shader_stage: storage_buffers,
+            max_texture_dimension_2d: texture_side,
+            ..wgpu::Limits::defaults()
+        });
         pollster::block_on(instance.request_adapter(&Default::default())).unwrap()
     }
 

@@ -4,7 +4,7 @@ use wgpu::{BindingResource as Resource, TextureView};
 
 use super::arena::UniformArena;
 use super::bind_groups::BindGroupCache;
-use super::device::Gpu;
+use super::device::{Gpu, texture_desc};
 use super::pipeline::{Compute, Fullscreen, Input, Pipeline};
 use super::scene::Scene;
 use super::shared::Shared;
@@ -150,19 +150,35 @@ impl Frame<'_> {
         pass.set_bind_group(2, &self.input_group(pipeline, inputs), &[]);
     }
 
-    /// Dispatches a pipeline with 8 x 8 workgroups over every texel of `result` or `result_3d`.
+    /// Dispatches a pipeline with 8 x 8 workgroups over every texel of `result` or `volume`.
     pub fn fill<const N: usize>(
         &mut self,
         pipeline: &Compute,
         result: &TextureView,
         inputs: &[(&str, Input); N],
     ) {
-        let wgpu::Extent3d { width, height, depth_or_array_layers } = result.texture().size();
-        let name = if depth_or_array_layers > 1 { "result_3d" } else { "result" };
-        let mut all = [(name, Input::Texture(result)); 8];
-        all[1..=N].copy_from_slice(inputs);
-        let groups = [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers];
-        self.compute(pipeline, groups, &all);
+        let size @ wgpu::Extent3d { width, height, depth_or_array_layers: depth } =
+            result.texture().size();
+        let layers = (depth > 1 && self.gpu.is_opengl).then(|| {
+            let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
+            let desc = texture_desc(result.texture().format(), [width, height, depth], usage);
+            self.gpu.device.create_texture(&desc).create_view(&Default::default())
+        });
+        let name = if depth > 1 { "volume" } else { "result" };
+        let mut all = [(name, Input::Texture(layers.as_ref().unwrap_or(result))); 9];
+        all[1] = ("volume_depth", Input::data(&depth));
+        all[2..][..N].copy_from_slice(inputs);
+        self.compute(pipeline, [width.div_ceil(8), height.div_ceil(8), depth], &all);
+
+        let Some(layers) = &layers else { return };
+        for z in 0..depth {
+            let [from, to] = [layers, result].map(|view| wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y: 0, z },
+                ..view.texture().as_image_copy()
+            });
+            let slice = wgpu::Extent3d { depth_or_array_layers: 1, ..size };
+            self.encoder.copy_texture_to_texture(from, to, slice);
+        }
     }
 
     /// Dispatches `[x, y, z]` workgroups. Inputs that are not given come from `resources`, by name.

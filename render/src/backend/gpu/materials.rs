@@ -154,17 +154,13 @@ fn bind(
     let [base, emissive, normal, surface, specular, transmission] = std::array::from_fn(|at| {
         desc.maps[at].and_then(|map| textures.get(map)).unwrap_or(placeholders[at])
     });
-    let views = [
-        &base.decoded,
-        &emissive.decoded,
-        &normal.raw,
-        &surface.raw,
-        &specular.decoded,
-        &transmission.raw,
-    ];
-    let maps = (2..).zip(views.map(Resource::TextureView));
+    let shared_maps = [&base.decoded, &emissive.decoded, &normal.raw, &surface.raw];
+    let views =
+        [&shared_maps[..], &[&specular.decoded, &transmission.raw], &shared_maps, &[&surface.raw]]
+            .concat();
+    let maps = (2..).zip(views.into_iter().map(Resource::TextureView));
     let sampler = |sampling| Resource::Sampler(shared.sampler(sampling));
-    let samplers = (8..).zip(desc.map_samplings.map(sampler));
+    let samplers = (13..).zip(desc.map_samplings.map(sampler));
     // Without a custom shader nothing reads the uniforms, so any buffer will do.
     let uniforms = uniforms.unwrap_or(&shared.empty.sky).as_entire_binding();
     gpu.bind_at(

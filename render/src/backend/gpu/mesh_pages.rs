@@ -85,7 +85,7 @@ impl MeshPages {
     /// Finds room for `len` bytes, which must be above 0 and within the device's limit.
     pub fn allocate(&mut self, gpu: &Gpu, len: u64, has_extras: bool) -> Span {
         let units = len.div_ceil(UNIT);
-        let span = if 2 * units > MAX_PAGE {
+        let span = if 2 * units > MAX_PAGE || !gpu.has_base_vertex {
             Span { page: self.add_page(gpu, len, None, has_extras), allocation: None }
         } else {
             self.allocate_shared(units as u32, has_extras).unwrap_or_else(|| {

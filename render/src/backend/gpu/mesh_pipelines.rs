@@ -266,7 +266,11 @@ impl MeshPipelines {
         setup.gpu.pipelines_built.update(|count| count + pipelines.len());
         // A material with a custom shader never uses the untextured variants.
         let mapped = &mode.variants()[..mode.variants().len().min(4)];
-        let factory = move |custom: &str| try_build(&device, || build(&device, custom, mapped));
+        let factory = move |custom: &str| {
+            let refuse =
+                |cause| log::error!("the graphics device refuses a material's shader: {cause}");
+            try_build(&device, || build(&device, custom, mapped)).map_err(refuse).ok()
+        };
         Self { mode, pipelines, compiler: PipelineCompiler::new(Arc::new(factory)) }
     }
 

@@ -8,11 +8,14 @@ mod bind_groups;
 mod buffer;
 mod chain;
 mod clusters;
+mod color_texture;
 mod debug_draw;
 mod deformations;
+mod depth_loads;
 mod device;
 mod draw_list;
 mod frame;
+mod instance;
 mod lights;
 mod materials;
 mod mesh_pages;
@@ -30,6 +33,7 @@ mod target;
 mod textures;
 mod timer;
 mod uniforms;
+mod varying_loops;
 mod views;
 mod warm_up;
 mod window;
@@ -42,7 +46,7 @@ use std::sync::Arc;
 use raw_window_handle::RawDisplayHandle;
 use scurry_assets::Texture;
 
-use self::chain::PassChain;
+use self::chain::{PassChain, Refusal};
 use self::device::Gpu;
 pub(crate) use self::reflect::reflect;
 use self::scene::Scene;
@@ -50,13 +54,14 @@ use self::shared::Shared;
 use self::target::{Target, read_back};
 use self::window::Window;
 use super::{Backend, BackendFactory, BackendResources, WindowHandle};
+use crate::packet::Command;
 use crate::resource::TextureId;
-use crate::{Image, Packet, RenderError, Settings};
+use crate::{GraphicsApi, Image, Packet, Pass, RenderError, Settings};
 
 /// Prepares a backend that draws to a texture.
-pub(crate) fn offscreen() -> BackendFactory {
-    Box::new(|| {
-        let gpu = Gpu::open(&device::instance(), None)?;
+pub(crate) fn offscreen(api: GraphicsApi) -> BackendFactory {
+    Box::new(move || {
+        let gpu = Gpu::open(&instance::of(api, None), None)?;
         Ok(Box::new(GpuBackend::new(gpu, None)?))
     })
 }
@@ -64,16 +69,19 @@ pub(crate) fn offscreen() -> BackendFactory {
 /// Prepares a backend on wgpu's no-op device.
 pub(crate) fn no_op() -> BackendFactory {
     Box::new(|| {
-        let gpu = Gpu::open(&device::no_op_instance(), None)?;
+        let gpu = Gpu::open(&instance::no_op(wgpu::Limits::unlimited()), None)?;
         Ok(Box::new(GpuBackend::new(gpu, None)?))
     })
 }
 
 /// Prepares a backend that draws to a window. Some systems demand the main thread for this.
-pub(crate) fn window(handle: Arc<dyn WindowHandle>) -> Result<BackendFactory, RenderError> {
+pub(crate) fn window(
+    api: GraphicsApi,
+    handle: Arc<dyn WindowHandle>,
+) -> Result<BackendFactory, RenderError> {
     let display = handle.display_handle().map(|it| it.as_raw());
     let is_wayland = matches!(display, Ok(RawDisplayHandle::Wayland(_)));
-    let instance = device::instance();
+    let instance = instance::of(api, Some(&handle));
     let surface = instance
         .create_surface(handle)
         .map_err(|error| RenderError::Start(format!("no surface for the window: {error}")))?;
@@ -89,6 +97,8 @@ struct GpuBackend {
     shared: Shared,
     /// Built for the first settings, and again whenever they need other pipelines.
     chain: Option<PassChain>,
+    /// The passes that the device cannot run, which every list goes without.
+    refused: Vec<Pass>,
     /// Whether frames go to a window, so that none may wait for a pipeline.
     is_live: bool,
     format: wgpu::TextureFormat,
@@ -108,6 +118,7 @@ impl GpuBackend {
             scene: Scene::new(&gpu, &shared, format),
             shared,
             chain: None,
+            refused: Vec::new(),
             is_live: window.is_some(),
             format,
             picture: Target::new(format),
@@ -121,18 +132,44 @@ impl GpuBackend {
         }
     }
 
-    /// Rebuilds the chain if the settings need it. `warm` also runs each pipeline once.
-    fn update_chain(&mut self, warm: bool) {
+    /// Draws with these settings from now on, as far as the device can run their passes.
+    /// `warm` also runs each new pipeline once.
+    fn configure(&mut self, wanted: &Arc<Settings>, warm: bool) {
+        self.scene.settings = Arc::clone(wanted);
+        loop {
+            if !self.refused.is_empty() {
+                let Some(passes) = wanted.passes.without(&self.refused) else {
+                    return self.gpu.fail("it can run no pass that draws a picture");
+                };
+                self.scene.settings = Arc::new(Settings { passes, ..Settings::clone(wanted) });
+            }
+            let Err(Refusal { mut pass, cause }) = self.update_chain(warm) else { return };
+            // Forward shading is the last resort. It may be HDR that the device refuses.
+            if pass == Pass::Forward && self.scene.settings.passes.is_linear() {
+                pass = Pass::ToneMapping;
+            }
+            log::warn!(
+                "the graphics device cannot run \"{}\", so it is left out: {cause}",
+                pass.name()
+            );
+            self.refused.push(pass);
+        }
+    }
+
+    /// Rebuilds the chain if the scene's settings need it.
+    fn update_chain(&mut self, warm: bool) -> Result<(), Refusal> {
         let (gpu, shared, scene, format) = (&self.gpu, &self.shared, &self.scene, self.format);
-        if !self.chain.as_ref().is_some_and(|chain| chain.matches(&scene.settings)) {
+        if !self.chain.as_ref().is_some_and(|chain| chain.matches(gpu, &scene.settings)) {
             scurry_profiling::zone!("build passes");
-            let mut chain = PassChain::new(gpu, shared, &scene.settings, format, self.chain.take());
+            let mut chain =
+                PassChain::new(gpu, shared, &scene.settings, format, self.chain.take())?;
             if warm {
                 warm_up::run(gpu, shared, &mut chain, &scene.settings, format);
             }
             chain.is_live = self.is_live;
             self.chain = Some(chain);
         }
+        Ok(())
     }
 }
 
@@ -154,14 +191,23 @@ impl Backend for GpuBackend {
         self.window.is_some()
     }
 
+    fn may_stall(&self) -> bool {
+        self.window.as_ref().is_some_and(Window::may_stall)
+    }
+
     fn prepare(&mut self, settings: Arc<Settings>) {
-        self.scene.settings = settings;
-        self.update_chain(true);
+        self.configure(&settings, true);
     }
 
     fn draw(&mut self, packet: &Packet) {
+        let latest = packet.commands.iter().rev().find_map(|command| match command {
+            Command::Configure(settings) => Some(Arc::clone(settings)),
+            _ => None,
+        });
+        if let Some(settings) = latest.or_else(|| self.chain.is_none().then(Arc::default)) {
+            self.configure(&settings, self.is_live);
+        }
         self.scene.apply(&self.gpu, &self.shared, packet);
-        self.update_chain(self.is_live);
         let Self { gpu, shared, scene, chain, picture, window, in_flight, .. } = self;
         let mut drawn = None;
         if let (Some(size), Some(chain)) = (gpu.drawable(scene.size), chain) {

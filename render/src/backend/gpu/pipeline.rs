@@ -3,8 +3,11 @@
 //! Group 0 is the view's and group 1 is shading's. A pipeline's inputs are the bindings of group 2
 //! that its entry points use.
 
+use std::borrow::Cow;
+
 use wgpu::naga::{self, AddressSpace, ImageClass, TypeInner};
 
+use super::depth_loads::as_float_loads;
 use super::setup::{Setup, module};
 use super::target::HDR;
 use crate::program::ShaderError;
@@ -76,8 +79,13 @@ pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleIn
 
 impl<'a> Shader<'a> {
     pub fn new(setup: Setup<'a>, source: &str) -> Result<Self, ShaderError> {
-        let (parsed, info) = parse(source)?;
-        Ok(Self { setup, module: module(&setup.gpu.device, setup.name, source), parsed, info })
+        let (mut parsed, mut info) = parse(source)?;
+        let mut source = Cow::Borrowed(source);
+        if setup.gpu.is_opengl {
+            source = as_float_loads(&source, &parsed, &info).into();
+            (parsed, info) = parse(&source)?;
+        }
+        Ok(Self { setup, module: module(&setup.gpu.device, setup.name, &source), parsed, info })
     }
 
     /// A pipeline that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.
@@ -191,6 +199,7 @@ fn binding_type(space: AddressSpace, inner: &TypeInner, filterable: bool) -> wgp
             return Type::Sampler(wgpu::SamplerBindingType::Filtering);
         }
         (_, &TypeInner::Image { dim: naga::ImageDimension::D3, class, .. }) => (class, Shape::D3),
+        (_, &TypeInner::Image { arrayed: true, class, .. }) => (class, Shape::D2Array),
         (_, &TypeInner::Image { class, .. }) => (class, Shape::D2),
         _ => return buffer(wgpu::BufferBindingType::Uniform),
     };
@@ -201,6 +210,7 @@ fn binding_type(space: AddressSpace, inner: &TypeInner, filterable: bool) -> wgp
             return Type::StorageTexture { access, format: HDR, view_dimension };
         }
         ImageClass::Depth { .. } => Sample::Depth,
+        ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => Sample::Uint,
         _ => Sample::Float { filterable },
     };
     Type::Texture { sample_type, view_dimension, multisampled: class.is_multisampled() }

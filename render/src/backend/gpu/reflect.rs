@@ -5,7 +5,7 @@ use wgpu::naga::{self, AddressSpace, Handle, ResourceBinding, TypeInner};
 
 use super::pipeline::parse;
 use super::setup::{PassFeatures, SCREEN, compose};
-use super::{mesh_pipelines, passes};
+use super::{mesh_pipelines, passes, varying_loops};
 use crate::pass_resource::PassResource;
 use crate::program::{Field, Number, Program, ShaderError, ShaderRole, UNIFORM_BYTES};
 
@@ -26,6 +26,12 @@ pub(crate) fn reflect(program: &mut Program, role: ShaderRole) -> Result<(), Sha
     if let Some(line) = overrides.filter_map(custom_line).next() {
         return Err((Some(line), "nothing sets an `override`: use a `const` or a uniform".into()));
     }
+
+    let derivatives = module
+        .entry_points
+        .iter()
+        .flat_map(|entry| varying_loops::derivatives_in(&module, &entry.function));
+    program.varying_derivative = derivatives.filter_map(custom_line).min();
 
     for (handle, global) in module.global_variables.iter() {
         let name = global.name.as_deref().unwrap_or_default();

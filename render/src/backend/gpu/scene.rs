@@ -76,7 +76,8 @@ impl Scene {
                     self.textures.clear();
                     self.materials.clear();
                 }
-                Command::Configure(settings) => self.settings = settings.clone(),
+                // The backend sets them, since it may have to leave passes out.
+                Command::Configure(_) => {}
                 Command::SetSky(textures) => self.sky.clone_from(textures),
                 Command::SetMesh(id, source) => self.meshes.begin_upload(gpu, *id, source),
                 Command::SetTexture(id, source) => {

@@ -32,10 +32,11 @@ pub(super) struct PassFeatures {
 }
 
 impl PassFeatures {
-    pub fn of(settings: &Settings) -> Self {
+    pub fn of(gpu: &Gpu, settings: &Settings) -> Self {
         let list = &settings.passes;
         let reads_depth = |pass: &Pass| pass.io().reads.contains(&PassResource::Depth);
-        // MSAA needs a list in which no pass reads depth or draws a sky.
+        // MSAA needs a list in which no pass reads depth or draws a sky. Lines and particles
+        // read the multisampled depth, which OpenGL cannot.
         let is_alone = !list.iter().any(reads_depth) && !list.writes(PassResource::Sky);
         Self {
             is_linear: list.is_linear(),
@@ -45,7 +46,11 @@ impl PassFeatures {
             has_skybox: list.contains(&Pass::Sky),
             has_geometry: list.contains(&Pass::Geometry),
             has_transparent: list.contains(&Pass::Transparent),
-            samples: if is_alone && settings.quality > Quality::Low { 4 } else { 1 },
+            samples: if is_alone && settings.quality > Quality::Low && !gpu.is_opengl {
+                4
+            } else {
+                1
+            },
         }
     }
 }
@@ -75,6 +80,15 @@ impl<'a> Setup<'a> {
         }
     }
 
+    /// WGSL with `volume_size` and `store_in_volume`, for the 3D texture that
+    /// [`Frame::fill`](super::frame::Frame::fill) is given.
+    pub fn volume(&self) -> &'static str {
+        match self.gpu.is_opengl {
+            true => include_str!("wgsl/volume_layers.wgsl"),
+            false => include_str!("wgsl/volume.wgsl"),
+        }
+    }
+
     /// Like `try_shader`, for the engine's own WGSL. Panics if that is invalid.
     pub fn shader(&self, sources: &[&str]) -> Shader<'a> {
         self.try_shader(sources).unwrap_or_else(|(line, cause)| {
@@ -83,7 +97,16 @@ impl<'a> Setup<'a> {
     }
 }
 
+#[cfg(test)]
+thread_local! {
+    /// Each source that this thread has compiled, with its label.
+    pub(super) static COMPILED: std::cell::RefCell<std::collections::BTreeMap<String, String>> =
+        std::cell::RefCell::default();
+}
+
 pub(super) fn module(device: &wgpu::Device, label: &str, source: &str) -> wgpu::ShaderModule {
+    #[cfg(test)]
+    COMPILED.with_borrow_mut(|all| all.insert(source.to_owned(), label.to_owned()));
     device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some(label),
         source: wgpu::ShaderSource::Wgsl(source.into()),

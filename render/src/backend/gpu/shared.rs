@@ -4,10 +4,10 @@ use scurry_assets::{TextureFilter, TextureWrap};
 use wgpu::FilterMode::{Linear, Nearest};
 use wgpu::{BindingType as Type, ShaderStages as Stages, TextureViewDimension as Shape};
 
+use super::color_texture::TextureViews;
 use super::device::Gpu;
 use super::frame::PassResources;
 use super::target::{DEPTH, HDR, depth_layers};
-use super::textures::TextureViews;
 use crate::material::Sampling;
 
 /// The size of `Sky` in sky.wgsl.
@@ -95,23 +95,13 @@ impl Shared {
                 (10, pixels, texture(Shape::D3)),
                 (11, pixels, texture(Shape::D3)),
             ]),
-            maps_layout: layout(&[
-                (0, all, uniform),
-                (1, all, sampler),
-                (2, all, texture(Shape::D2)),
-                (3, all, texture(Shape::D2)),
-                (4, all, texture(Shape::D2)),
-                (5, all, texture(Shape::D2)),
-                (6, pixels, texture(Shape::D2)),
-                (7, pixels, texture(Shape::D2)),
-                (8, pixels, sampler),
-                (9, pixels, sampler),
-                (10, pixels, sampler),
-                (11, pixels, sampler),
-                (12, pixels, sampler),
-                (13, pixels, sampler),
-                (14, pixels, sampler),
-            ]),
+            maps_layout: layout(&Vec::from_iter((0..20).map(|binding| match binding {
+                0 => (binding, all, uniform),
+                1 => (binding, all, sampler),
+                2..6 => (binding, all, texture(Shape::D2)),
+                6..13 => (binding, pixels, texture(Shape::D2)),
+                _ => (binding, pixels, sampler),
+            }))),
             material_layout: layout(&[(0, all, buffer(wgpu::BufferBindingType::Uniform, true))]),
             linear_sampler: clamping(Linear, None),
             nearest_sampler: clamping(Nearest, None),

@@ -5,6 +5,7 @@
 
 use super::buffer::GrowingBuffer;
 use super::device::Gpu;
+use super::setup::module;
 use crate::packet::Instance;
 
 /// `Row` in scatter.wgsl.
@@ -23,7 +24,7 @@ pub(super) struct SlotBuffer {
 
 impl SlotBuffer {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
+        let module = module(&gpu.device, "scatter", include_str!("scatter.wgsl"));
         let scatter = gpu.compute_pipeline(&module, "scatter", None);
         Self {
             by_slot: GrowingBuffer::new(gpu, label, wgpu::BufferUsages::STORAGE),

@@ -68,8 +68,11 @@ impl Target {
     }
 }
 
-/// An array of square depth textures.
+/// An array of at least this many square depth textures.
 pub(super) fn depth_layers(gpu: &Gpu, side: u32, layers: u32) -> wgpu::TextureView {
+    // On OpenGL, wgpu takes one layer for a plain texture, and a multiple of six for cube maps.
+    let is_mistaken = layers == 1 || layers.is_multiple_of(6);
+    let layers = layers + u32::from(is_mistaken && gpu.is_opengl);
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
     let texture = gpu.device.create_texture(&texture_desc(DEPTH, [side, side, layers], usage));
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
@@ -116,28 +119,39 @@ pub(super) fn read_target(gpu: &Gpu, texture: &wgpu::Texture) -> Option<Texture>
     .ok()
 }
 
+/// Records the copy of a texture's pixels to a new buffer. Returns that, and how its rows lie.
+pub(super) fn copy_to_buffer(
+    gpu: &Gpu,
+    encoder: &mut wgpu::CommandEncoder,
+    texture: &wgpu::Texture,
+    usage: wgpu::BufferUsages,
+) -> (wgpu::Buffer, wgpu::TexelCopyBufferLayout) {
+    let stride = row_len(texture).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = gpu.buffer("pixels", u64::from(stride) * u64::from(texture.height()), usage);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+    (buffer, layout)
+}
+
+fn row_len(texture: &wgpu::Texture) -> u32 {
+    texture.width() * texture.format().block_copy_size(None).unwrap_or(4)
+}
+
 fn read_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>, RenderError> {
-    let (width, height) = (texture.width(), texture.height());
-    let row_len = width * texture.format().block_copy_size(None).unwrap_or(4);
-    let stride = row_len.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let size = u64::from(stride) * u64::from(height);
-    let buffer = gpu.buffer("capture", size, wgpu::BufferUsages::MAP_READ);
-    let destination = wgpu::TexelCopyBufferInfo {
-        buffer: &buffer,
-        layout: wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() },
-    };
-    gpu.submit(|encoder| {
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-    });
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let (buffer, _) = copy_to_buffer(gpu, &mut encoder, texture, wgpu::BufferUsages::MAP_READ);
+    gpu.queue.submit([encoder.finish()]);
     // A mapping that fails shows below, as a buffer that is not mapped.
     buffer.map_async(wgpu::MapMode::Read, .., |_| {});
     gpu.wait(None);
     let rows =
         buffer.get_mapped_range(..).map_err(|error| RenderError::Capture(error.to_string()))?;
 
-    let mut rgba = Vec::with_capacity(row_len as usize * height as usize);
-    for row in rows.chunks(stride as usize) {
-        rgba.extend_from_slice(&row[..row_len as usize]);
+    let (row_len, height) = (row_len(texture) as usize, texture.height() as usize);
+    let mut rgba = Vec::with_capacity(row_len * height);
+    for row in rows.chunks(rows.len() / height) {
+        rgba.extend_from_slice(&row[..row_len]);
     }
     if texture.format() == wgpu::TextureFormat::Bgra8Unorm {
         rgba.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));

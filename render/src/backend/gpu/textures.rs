@@ -7,89 +7,16 @@ use std::sync::Arc;
 
 use scurry_assets::{Texture, TextureFormat};
 
-use super::device::{Gpu, texture_desc};
+use super::color_texture::{ColorTexture, TextureViews};
+use super::device::Gpu;
 use crate::canvas::Patch;
 use crate::resource::{TextureId, level_count, level_size};
-
-/// The views through which a texture is sampled.
-#[derive(Clone)]
-pub(super) struct TextureViews {
-    /// Samples the stored values.
-    pub raw: wgpu::TextureView,
-    /// Decodes sRGB to linear.
-    pub decoded: wgpu::TextureView,
-    pub premultiplied: bool,
-}
-
-impl TextureViews {
-    /// The views of a texture from [`color_texture`], starting at a mip level.
-    fn new(texture: &wgpu::Texture, base_mip_level: u32, premultiplied: bool) -> Self {
-        let view = |format| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                format: Some(format),
-                base_mip_level,
-                ..Default::default()
-            })
-        };
-        let format = texture.format();
-        Self { raw: view(format), decoded: view(format.add_srgb_suffix()), premultiplied }
-    }
-
-    /// A single pixel.
-    pub fn solid(gpu: &Gpu, rgba: [u8; 4]) -> Self {
-        let texture = color_texture(gpu, wgpu::TextureFormat::Rgba8Unorm, [1; 2], 1);
-        write(gpu, &texture, 0, [0; 2], [1; 2], &rgba);
-        Self::new(&texture, 0, false)
-    }
-}
-
-/// Creates a texture that can be copied to and from, and sampled both raw and as sRGB.
-fn color_texture(
-    gpu: &Gpu,
-    format: wgpu::TextureFormat,
-    [width, height]: [u32; 2],
-    mip_level_count: u32,
-) -> wgpu::Texture {
-    use wgpu::TextureUsages as Usages;
-    let usage = Usages::TEXTURE_BINDING | Usages::COPY_DST | Usages::COPY_SRC;
-    gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("texture"),
-        mip_level_count,
-        view_formats: &[format.add_srgb_suffix()],
-        ..texture_desc(format, [width, height, 1], usage)
-    })
-}
-
-/// Fills a rectangle of whole blocks.
-fn write(
-    gpu: &Gpu,
-    texture: &wgpu::Texture,
-    mip_level: u32,
-    [x, y]: [u32; 2],
-    [width, height]: [u32; 2],
-    bytes: &[u8],
-) {
-    let rows = height / texture.format().block_dimensions().1;
-    gpu.queue.write_texture(
-        wgpu::TexelCopyTextureInfo {
-            mip_level,
-            origin: wgpu::Origin3d { x, y, z: 0 },
-            ..texture.as_image_copy()
-        },
-        bytes,
-        wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(bytes.len() as u32 / rows),
-            ..Default::default()
-        },
-        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-    );
-}
 
 /// A texture whose upload is in progress.
 struct Upload {
     source: Arc<Texture>,
     /// The GPU texture, and the pixels in a format that the device supports. Made on first use.
-    made: Option<(wgpu::Texture, Texture)>,
+    made: Option<(ColorTexture, Texture)>,
     /// How many of the largest mip levels are left out.
     skipped: u32,
     /// The incomplete mip levels, and the rows uploaded of the smallest of them.
@@ -111,7 +38,10 @@ impl Upload {
             let fits = gpu.has_bc && size.iter().all(|side| side.is_multiple_of(4));
             let pixels =
                 if fits { Texture::clone(&self.source) } else { self.source.uncompressed() };
-            (color_texture(gpu, device_format(pixels.format()), size, level_count(size)), pixels)
+            (
+                ColorTexture::new(gpu, device_format(pixels.format()), size, level_count(size)),
+                pixels,
+            )
         });
         let [block, stored_block] =
             [format, pixels.format()].map(|format| if format.is_compressed() { 4 } else { 1 });
@@ -129,7 +59,7 @@ impl Upload {
             let [start, stop] = [top, bottom].map(|y| pixels.format().byte_len([width, y]));
             let size = [width, bottom - top].map(|it| it.next_multiple_of(stored_block));
             let bytes = pixels.levels().nth(level as usize)?;
-            write(gpu, texture, level - skipped, [0, top], size, &bytes[start..stop]);
+            texture.write(gpu, level - skipped, [0, top], size, &bytes[start..stop]);
             self.filled += rows * row_len;
             self.rows_done = bottom % height;
             self.levels_left -= u32::from(bottom == height);
@@ -139,7 +69,7 @@ impl Upload {
         if base == 0 {
             self.levels_left = 0;
         }
-        is_shown.then(|| TextureViews::new(texture, base, false))
+        is_shown.then(|| texture.views(base, false))
     }
 }
 
@@ -232,10 +162,10 @@ impl Textures {
         }
         let entry = self.entries.entry(id).or_default();
         entry.bytes = 4 * u64::from(size.element_product());
-        let make = || color_texture(gpu, wgpu::TextureFormat::Rgba8Unorm, size.into(), 1);
-        let views = entry.shown.get_or_insert_with(|| TextureViews::new(&make(), 0, true));
+        let make = || ColorTexture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, size.into(), 1);
+        let views = entry.shown.get_or_insert_with(|| make().views(0, true));
         let bytes = patch.rgba.as_flattened();
-        write(gpu, views.raw.texture(), 0, patch.origin.into(), patch.size.into(), bytes);
+        views.texture().write(gpu, 0, patch.origin.into(), patch.size.into(), bytes);
     }
 
     pub fn is_hdr(&self, id: TextureId) -> bool {
@@ -253,7 +183,7 @@ impl Textures {
         let render_target = &mut self.entries.entry(id).or_default().render_target;
         let shape = |it: &wgpu::Texture| ([it.width(), it.height()], it.format());
         if render_target.as_ref().map(|views| shape(views.raw.texture())) != Some((size, format)) {
-            *render_target = Some(TextureViews::new(&color_texture(gpu, format, size, 1), 0, true));
+            *render_target = Some(ColorTexture::new(gpu, format, size, 1).views(0, true));
             self.changed.insert(id);
         }
     }

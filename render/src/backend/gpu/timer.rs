@@ -1,4 +1,12 @@
-//! Measures each pass's GPU time, from timestamps that are read a frame later.
+//! Measures each pass's GPU time, from timestamps that are read a few frames later.
+//!
+//! ```text
+//! frame n       writes timestamps
+//! frame n + 2   resolves them, since the device has finished frame n
+//! frame n + 4   reads them
+//! ```
+//!
+//! Resolving any sooner gives zeros or old times on Apple's GPUs.
 
 use super::device::Gpu;
 use crate::Pass;
@@ -7,18 +15,20 @@ use crate::Pass;
 const SPANS: u32 = 256;
 const BYTES: u64 = 2 * SPANS as u64 * wgpu::QUERY_SIZE as u64;
 
-/// One frame's timestamps, awaiting readback.
-struct Readback {
-    buffer: wgpu::Buffer,
-    /// The index of the pass that each span belongs to.
-    owners: Vec<usize>,
+/// The queries of every other frame.
+struct Queries {
+    set: wgpu::QuerySet,
+    /// For each span that has been written, the index of its pass.
+    written: Vec<usize>,
+    resolved: wgpu::Buffer,
+    readback: wgpu::Buffer,
+    /// For each span on its way to `readback`, the index of its pass.
+    awaited: Vec<usize>,
 }
 
 pub(super) struct Timer {
-    /// The query set and its resolve buffer. `None` if the device has no timestamp queries.
-    queries: Option<(wgpu::QuerySet, wgpu::Buffer)>,
-    /// The current frame's readback, and the previous frame's.
-    readbacks: [Readback; 2],
+    /// The current frame's queries, and the previous frame's. `None` if the device has none.
+    queries: Option<[Queries; 2]>,
     /// The index of the running pass.
     pub owner: Option<usize>,
     /// Each pass's total milliseconds over all frames.
@@ -26,70 +36,70 @@ pub(super) struct Timer {
     frames: u32,
 }
 
+impl Queries {
+    fn new(gpu: &Gpu) -> Self {
+        use wgpu::BufferUsages as Usages;
+        let descriptor = wgpu::QuerySetDescriptor {
+            label: None,
+            ty: wgpu::QueryType::Timestamp,
+            count: 2 * SPANS,
+        };
+        Self {
+            set: gpu.device.create_query_set(&descriptor),
+            written: Vec::new(),
+            resolved: gpu.buffer("timestamps", BYTES, Usages::QUERY_RESOLVE | Usages::COPY_SRC),
+            readback: gpu.buffer("timestamps", BYTES, Usages::MAP_READ),
+            awaited: Vec::new(),
+        }
+    }
+}
+
 impl Timer {
     pub fn new(gpu: &Gpu, passes: usize) -> Self {
         let has_timestamps = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        let queries = || {
-            let descriptor = wgpu::QuerySetDescriptor {
-                label: None,
-                ty: wgpu::QueryType::Timestamp,
-                count: 2 * SPANS,
-            };
-            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-            (gpu.device.create_query_set(&descriptor), gpu.buffer("timestamps", BYTES, usage))
-        };
         Self {
-            queries: has_timestamps.then(queries),
-            readbacks: [(); 2].map(|()| Readback {
-                buffer: gpu.buffer("timestamps", BYTES, wgpu::BufferUsages::MAP_READ),
-                owners: Vec::new(),
-            }),
+            queries: has_timestamps.then(|| [(); 2].map(|()| Queries::new(gpu))),
             owner: None,
             sums: vec![0.0; passes],
             frames: 0,
         }
     }
 
+    /// Starts a frame's commands. The device must have finished the frame before the latest.
+    pub fn begin_frame(&mut self, gpu: &Gpu, passes: &[Pass], encoder: &mut wgpu::CommandEncoder) {
+        let Some(both) = &mut self.queries else { return };
+        both.swap(0, 1);
+        let Queries { set, written, resolved, readback, awaited } = &mut both[0];
+        if !awaited.is_empty() {
+            // A mapping that has failed shows as a buffer that is not mapped.
+            if let Ok(bytes) = readback.get_mapped_range(..) {
+                let tick_ms = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
+                let spans = bytes.chunks_exact(16).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
+                for (at, pass) in passes.iter().enumerate() {
+                    let own = spans.clone().zip(&*awaited).filter(|(_, owner)| **owner == at);
+                    let ticks: f64 =
+                        own.map(|([start, end], _)| end.saturating_sub(start) as f64).sum();
+                    self.sums[at] += ticks * tick_ms;
+                    pass.plot(ticks * tick_ms);
+                }
+                self.frames += 1;
+            }
+            readback.unmap();
+            awaited.clear();
+        }
+        std::mem::swap(written, awaited);
+        if !awaited.is_empty() {
+            encoder.resolve_query_set(set, 0..2 * awaited.len() as u32, resolved, 0);
+            encoder.copy_buffer_to_buffer(resolved, 0, readback, 0, BYTES);
+            encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, .., |_| {});
+        }
+    }
+
     /// Allocates a start and an end query for the running pass, and returns the index of the first.
     pub fn span(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
-        let owners = &mut self.readbacks[0].owners;
-        let (queries, _) = self.queries.as_ref().filter(|_| owners.len() < SPANS as usize)?;
-        owners.push(self.owner?);
-        Some((queries, 2 * (owners.len() as u32 - 1)))
-    }
-
-    /// Ends a frame's commands by resolving its timestamps for readback.
-    pub fn end_frame(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        let Readback { buffer, owners } = &self.readbacks[0];
-        if let Some((queries, resolved)) = self.queries.as_ref().filter(|_| !owners.is_empty()) {
-            encoder.resolve_query_set(queries, 0..2 * owners.len() as u32, resolved, 0);
-            encoder.copy_buffer_to_buffer(resolved, 0, buffer, 0, BYTES);
-            // A mapping that fails shows later, as a buffer that is not mapped.
-            encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., |_| {});
-        }
-        self.readbacks.swap(0, 1);
-    }
-
-    /// Reads the timestamps of the frame before the latest, which the device must have finished.
-    pub fn collect(&mut self, gpu: &Gpu, passes: &[Pass]) {
-        let Readback { buffer, owners } = &mut self.readbacks[0];
-        if owners.is_empty() {
-            return;
-        }
-        if let Ok(bytes) = buffer.get_mapped_range(..) {
-            let tick_ms = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
-            let spans = bytes.chunks_exact(16).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
-            for (at, pass) in passes.iter().enumerate() {
-                let own = spans.clone().zip(&*owners).filter(|(_, owner)| **owner == at);
-                let ticks: f64 =
-                    own.map(|([start, end], _)| end.saturating_sub(start) as f64).sum();
-                self.sums[at] += ticks * tick_ms;
-                pass.plot(ticks * tick_ms);
-            }
-            self.frames += 1;
-        }
-        buffer.unmap();
-        owners.clear();
+        let [Queries { set, written, .. }, _] = self.queries.as_mut()?;
+        written.push(self.owner.filter(|_| written.len() < SPANS as usize)?);
+        Some((set, 2 * (written.len() as u32 - 1)))
     }
 
     /// Each pass's milliseconds in the average frame. Empty until a frame has been timed.

@@ -30,19 +30,18 @@ pub(super) fn run(
     settings: &Settings,
     format: wgpu::TextureFormat,
 ) {
-    let packet = warm_up_packet(settings);
+    let packet = warm_up_packet();
     let mut scene = Scene::new(gpu, shared, format);
+    scene.settings = Arc::new(Settings { debug_view: DebugView::Albedo, ..settings.clone() });
     scene.apply(gpu, shared, &packet);
     chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, scene.size), None);
     chain.fresh = true;
     gpu.wait(None);
 }
 
-fn warm_up_packet(settings: &Settings) -> Packet {
-    let settings = Settings { debug_view: DebugView::Albedo, ..settings.clone() };
+fn warm_up_packet() -> Packet {
     let mut packet = Packet {
         commands: vec![
-            Command::Configure(Arc::new(settings)),
             Command::SetMesh(MESH, Arc::new(Mesh::cube())),
             Command::Upload(UploadId::Mesh(MESH), 0..usize::MAX),
         ],

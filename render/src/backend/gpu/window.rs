@@ -21,6 +21,7 @@ pub(super) struct Window {
     /// Whether the driver called the latest image a poor match for the window.
     is_suboptimal: bool,
     vsync_mode: PresentMode,
+    is_wayland: bool,
 }
 
 /// The way to present without tearing.
@@ -67,7 +68,13 @@ impl Window {
             failures: 0,
             is_suboptimal: false,
             vsync_mode,
+            is_wayland,
         })
+    }
+
+    /// Whether presenting may wait for as long as the window is hidden. See [`vsync_mode`].
+    pub fn may_stall(&self) -> bool {
+        self.is_wayland && self.vsync_mode != PresentMode::Mailbox
     }
 
     /// The format to draw in.

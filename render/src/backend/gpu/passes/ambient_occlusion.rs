@@ -8,8 +8,8 @@ use crate::backend::gpu::pipeline::Input;
 use crate::backend::gpu::target::Target;
 use crate::{OcclusionMethod, Quality};
 
-/// The format of a noisy estimate and its view depth.
-const ESTIMATES: TextureFormat = TextureFormat::Rg32Float;
+/// The format of a noisy estimate and its view depth. OpenGL ES cannot draw to 32-bit floats.
+const ESTIMATES: TextureFormat = TextureFormat::Rg32Uint;
 const OCCLUSION: TextureFormat = TextureFormat::R8Unorm;
 
 /// `Params` in ambient_occlusion.wgsl.

@@ -16,8 +16,8 @@ const MAX_RADIUS: f32 = 0.3;
 const GOLDEN: f32 = 0.618034;
 
 @group(2) @binding(0) var<uniform> params: Params;
-// The unoccluded fraction, and the view depth in metres.
-@group(2) @binding(1) var estimates: texture_2d<f32>;
+// The unoccluded fraction, and the view depth in metres, as the bits of floats.
+@group(2) @binding(1) var estimates: texture_2d<u32>;
 
 // The view-space position at a pixel, which is clamped to the picture.
 fn point_at(pixel: vec2f) -> vec3f {
@@ -74,10 +74,10 @@ fn heading(turns: f32) -> vec2f {
 
 // The unoccluded fraction of sample points in the hemisphere above the surface.
 @fragment
-fn ssao(estimate: Pixel) -> @location(0) vec2f {
+fn ssao(estimate: Pixel) -> @location(0) vec2u {
     let receiver = receiver_at(estimate.position.xy);
     if is_empty(receiver) {
-        return vec2f(1.0, receiver.point.z);
+        return bitcast<vec2u>(vec2f(1.0, receiver.point.z));
     }
     let around_normal = basis(receiver.normal);
     var occluded = 0.0;
@@ -92,16 +92,16 @@ fn ssao(estimate: Pixel) -> @location(0) vec2f {
             occluded += saturate(2.0 - length(path) / receiver.radius);
         }
     }
-    return vec2f(1.0 - occluded / f32(params.samples), receiver.point.z);
+    return bitcast<vec2u>(vec2f(1.0 - occluded / f32(params.samples), receiver.point.z));
 }
 
 // The share of the sky above the horizon, found by four steps in each of several directions
 // (Bavoil, Sainz and Dimitrov 2008).
 @fragment
-fn hbao(estimate: Pixel) -> @location(0) vec2f {
+fn hbao(estimate: Pixel) -> @location(0) vec2u {
     let receiver = receiver_at(estimate.position.xy);
     if is_empty(receiver) {
-        return vec2f(1.0, receiver.point.z);
+        return bitcast<vec2u>(vec2f(1.0, receiver.point.z));
     }
     let directions = params.samples / 4u;
     var occluded = 0.0;
@@ -119,7 +119,7 @@ fn hbao(estimate: Pixel) -> @location(0) vec2f {
             horizon = select(horizon, max(horizon, sine), nearness > 0.0);
         }
     }
-    return vec2f(1.0 - occluded / (f32(directions) * (1.0 - params.bias_sine)), receiver.point.z);
+    return bitcast<vec2u>(vec2f(1.0 - occluded / (f32(directions) * (1.0 - params.bias_sine)), receiver.point.z));
 }
 
 @fragment
@@ -130,7 +130,7 @@ fn resolve(pixel: Pixel) -> @location(0) f32 {
     var sum = vec2f();
     for (var index = 0; index < 16; index++) {
         let at = min(first + vec2i(index & 3, index >> 2u), last);
-        let estimate = textureLoad(estimates, max(at, vec2i()), 0).xy;
+        let estimate = bitcast<vec2f>(textureLoad(estimates, max(at, vec2i()), 0).xy);
         // An estimate at another depth is of another surface.
         let weight = saturate(2.0 - abs(estimate.y - ahead) / (0.04 * ahead));
         sum += vec2f(estimate.x, 1.0) * weight;

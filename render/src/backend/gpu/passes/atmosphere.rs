@@ -55,8 +55,8 @@ struct Table {
 }
 
 pub(super) fn build(setup: &Setup) -> GpuPass {
-    let shader = setup.shader(&[include_str!("atmosphere.wgsl"), SKY_TABLES]);
-    let stored = wgpu::TextureUsages::STORAGE_BINDING;
+    let shader = setup.shader(&[include_str!("atmosphere.wgsl"), SKY_TABLES, setup.volume()]);
+    let stored = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_DST;
     let table = |entry, size| Table {
         pipeline: shader.compute(entry),
         view: setup.gpu.texture(HDR, size, stored).create_view(&Default::default()),

@@ -40,7 +40,6 @@ struct SkyParams {
 @group(2) @binding(4) var sharp: texture_2d<f32>;
 @group(2) @binding(5) var<storage, read_write> summary: Sky;
 @group(2) @binding(6) var result: texture_storage_2d<rgba16float, write>;
-@group(2) @binding(7) var result_3d: texture_storage_3d<rgba16float, write>;
 
 // Geometry works from heights, since an f32 cannot resolve a metre at the planet's radius.
 
@@ -251,7 +250,7 @@ fn render_sky(@builtin(global_invocation_id) id: vec3u) {
 // The sky through a GGX lobe about each direction. At a roughness of 1 that is the cosine lobe.
 @compute @workgroup_size(8, 8)
 fn blur_sky(@builtin(global_invocation_id) id: vec3u) {
-    let size = textureDimensions(result_3d);
+    let size = volume_size();
     let around_axis = basis(view_ray_at(table_coord(id.xy, size.xy)).direction);
     let alpha_squared = pow(f32(id.z + 1u) / f32(size.z), 4.0);
     let horizon = asin(horizon_sine(params.height));
@@ -262,19 +261,19 @@ fn blur_sky(@builtin(global_invocation_id) id: vec3u) {
         let place = sky_place(around_axis * local, vec3f(1.0, 0.0, 0.0), horizon);
         sum += vec4f(look_up(sharp, place), 1.0) * local.z;
     }
-    textureStore(result_3d, id, sum / sum.w);
+    store_in_volume(id, sum / sum.w);
 }
 
 @compute @workgroup_size(8, 8)
 fn render_aerial(@builtin(global_invocation_id) id: vec3u) {
-    let size = textureDimensions(result_3d);
+    let size = volume_size();
     let slices = size.z / 2u;
     if id.z < slices {
         let view_ray = view_ray_at(table_coord(id.xy, size.xy));
         let span = min(fog_span(f32(id.z)), to_space(view_ray.height, view_ray.direction.y));
         let ray = march(view_ray, span, 2u + id.z * params.steps / 32u);
-        textureStore(result_3d, id, vec4f(ray.light, 1.0));
-        textureStore(result_3d, id + vec3u(0u, 0u, slices), vec4f(1.0 - ray.through, 1.0));
+        store_in_volume(id, vec4f(ray.light, 1.0));
+        store_in_volume(id + vec3u(0u, 0u, slices), vec4f(1.0 - ray.through, 1.0));
     }
 }
 

@@ -42,12 +42,16 @@ struct Painter {
 }
 
 pub(super) fn build(setup: &Setup) -> GpuPass {
-    let shader = setup.shader(&[include_str!("skybox.wgsl"), SKY_TABLES]);
+    let shader = setup.shader(&[include_str!("skybox.wgsl"), SKY_TABLES, setup.volume()]);
     let [gradient, cube, halve] =
         ["paint_gradient", "unfold_cube", "halve"].map(|entry| shader.fullscreen(entry, HDR));
     let mut painter = Painter { gradient, cube, halve, canvas: None };
     let prefilter = shader.compute("prefilter");
-    let blurred = setup.gpu.texture(HDR, [128, 64, 4], TextureUsages::STORAGE_BINDING);
+    let blurred = setup.gpu.texture(
+        HDR,
+        [128, 64, 4],
+        TextureUsages::STORAGE_BINDING | TextureUsages::COPY_DST,
+    );
     let blurred = blurred.create_view(&Default::default());
     let summary = setup.gpu.buffer("sky", SKY_BYTES, BufferUsages::UNIFORM);
     // The latest source, and its panorama.

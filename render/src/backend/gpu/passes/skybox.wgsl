@@ -11,7 +11,6 @@ struct Gradient {
 @group(2) @binding(1) var<uniform> cells: array<vec4f, 6>;
 @group(2) @binding(2) var<uniform> samples: u32;
 @group(2) @binding(3) var source: texture_2d<f32>;
-@group(2) @binding(4) var result_3d: texture_storage_3d<rgba16float, write>;
 @group(2) @binding(5) var face_0: texture_2d<f32>;
 @group(2) @binding(6) var face_1: texture_2d<f32>;
 @group(2) @binding(7) var face_2: texture_2d<f32>;
@@ -72,7 +71,7 @@ fn halve(pixel: Pixel) -> @location(0) vec4f {
 // Krivanek 2007).
 @compute @workgroup_size(8, 8)
 fn prefilter(@builtin(global_invocation_id) id: vec3u) {
-    let size = textureDimensions(result_3d);
+    let size = volume_size();
     let around_axis = basis(direction_at(table_coord(id.xy, size.xy)));
     let alpha_squared = pow(f32(id.z + 1u) / f32(size.z), 4.0);
     let texels = vec2f(textureDimensions(source));
@@ -85,5 +84,5 @@ fn prefilter(@builtin(global_invocation_id) id: vec3u) {
         let place = panorama_place(around_axis * local, 0.0);
         sum += vec4f(textureSampleLevel(source, linear_sampler, place, level).rgb, 1.0) * local.z;
     }
-    textureStore(result_3d, id, vec4f(storable(sum.rgb / sum.w), 1.0));
+    store_in_volume(id, vec4f(storable(sum.rgb / sum.w), 1.0));
 }

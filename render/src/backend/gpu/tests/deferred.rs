@@ -92,7 +92,7 @@ fn forward_and_deferred_agree() {
 fn each_pass_is_timed() {
     let mut studio = Studio::with_wall();
     studio.passes(DEFERRED);
-    (0..4).for_each(|_| studio.stage.frame(&mut studio.renderer));
+    (0..6).for_each(|_| studio.stage.frame(&mut studio.renderer));
     let (names, times): (Vec<_>, Vec<_>) =
         studio.renderer.resources().unwrap().pass_ms.into_iter().unzip();
     assert_eq!(names.join(" "), DEFERRED);

@@ -11,7 +11,7 @@ const JOINTS: u16 = 10;
 const WEIGHTS: [f32; 8] = [0.7, 0.0, -0.4, 1.0, 0.3, 0.0, 0.0, 0.0];
 const TARGETS: u32 = 5;
 
-struct Deformed(Arc<TestMesh>, Deformation);
+pub(super) struct Deformed(Arc<TestMesh>, Deformation);
 
 impl MeshSource for Deformed {
     fn vertices(&self) -> &[Vertex] {
@@ -36,7 +36,7 @@ fn vector(random: &mut Rng) -> Vec3 {
 }
 
 /// A cube whose vertices have from none to eight influences, and some deltas.
-fn deformed(random: &mut Rng) -> Deformed {
+pub(super) fn deformed(random: &mut Rng) -> Deformed {
     let mut deformation = Deformation::default();
     for vertex in 0..24 {
         let weight = |_| (random.u16(..JOINTS), random.f32());
@@ -49,7 +49,7 @@ fn deformed(random: &mut Rng) -> Deformed {
     Deformed(cube(1.0), deformation)
 }
 
-fn skin(random: &mut Rng) -> Vec<Affine3A> {
+pub(super) fn skin(random: &mut Rng) -> Vec<Affine3A> {
     let matrix = |_| {
         let (scale, turn) = (Vec3::ONE + vector(random), Quat::from_scaled_axis(vector(random)));
         Affine3A::from_scale_rotation_translation(scale, turn, vector(random))
@@ -67,7 +67,7 @@ fn on_the_cpu(Deformed(mesh, deformation): &Deformed, skin: &[Affine3A]) -> Arc<
 }
 
 /// Draws the slots from 1 on with a skin each.
-fn shoot_posed(studio: &mut Studio, skins: &[Vec<Affine3A>]) -> (Image, RecordStats) {
+pub(super) fn shoot_posed(studio: &mut Studio, skins: &[Vec<Affine3A>]) -> (Image, RecordStats) {
     let (mut rows, mut objects) =
         (WEIGHTS.as_chunks().0.iter().map(|it| Vec4::from(*it)).collect::<Vec<_>>(), Vec::new());
     for (skin, slot) in skins.iter().zip(1..) {

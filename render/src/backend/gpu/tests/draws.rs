@@ -2,18 +2,25 @@
 
 use super::*;
 
-/// A backend for each way of drawing a run.
+/// A backend for each way of drawing a run. An OpenGL device may have only the second.
 fn backends() -> [GpuBackend; 2] {
     [true, false].map(|has_multi_draw| {
-        let mut gpu = device::Gpu::open(&device::instance(), None).unwrap();
-        assert!(gpu.has_multi_draw, "these tests need a driver with indirect draws");
-        gpu.has_multi_draw = has_multi_draw;
+        let mut gpu = device::Gpu::open(&instance::of(GraphicsApi::Auto, None), None).unwrap();
+        assert!(
+            gpu.has_multi_draw || gpu.is_opengl,
+            "these tests need a driver with indirect draws"
+        );
+        gpu.has_multi_draw &= has_multi_draw;
         GpuBackend::new(gpu, None).unwrap()
     })
 }
 
 fn no_op_backend() -> GpuBackend {
-    GpuBackend::new(device::Gpu::open(&device::no_op_instance(), None).unwrap(), None).unwrap()
+    GpuBackend::new(
+        device::Gpu::open(&instance::no_op(wgpu::Limits::unlimited()), None).unwrap(),
+        None,
+    )
+    .unwrap()
 }
 
 /// A square of one colour that faces -Z, with unused vertices that make it `bytes` larger.

@@ -39,7 +39,7 @@ fn a_new_backend_gets_the_looks() {
     let mut studio = Studio::with_wall();
     dress(&mut studio, 0, |it| it.tint = Vec3::Y);
     studio.shoot();
-    studio.renderer = Renderer::offscreen().unwrap();
+    studio.renderer = Renderer::offscreen(GraphicsApi::Auto).unwrap();
     studio.stage.frontend.resend_all();
     assert_eq!(studio.middle(), GREEN);
 }

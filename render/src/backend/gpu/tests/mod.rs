@@ -13,6 +13,7 @@ mod materials;
 mod occlusion;
 mod overlays;
 mod particles;
+mod portability;
 mod shadows;
 mod sky;
 mod skybox;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use scurry_assets::{AlphaMode, Handle, Material, Texture, TextureFilter, Vertex};
 
-use super::{Backend, GpuBackend, device, read_back};
+use super::{Backend, GpuBackend, device, instance, read_back};
 use crate::testing::{Stage, TestMesh, at, cube, material, pass_list, squares};
 use crate::*;
 
@@ -107,7 +108,7 @@ fn corners(image: &Image) -> [[u8; 3]; 4] {
 
 /// A backend with no thread of its own, so that a test can see what a frame shows.
 fn backend(has_bc: bool) -> GpuBackend {
-    let mut gpu = device::Gpu::open(&device::instance(), None).unwrap();
+    let mut gpu = device::Gpu::open(&instance::of(GraphicsApi::Auto, None), None).unwrap();
     gpu.has_bc &= has_bc;
     GpuBackend::new(gpu, None).unwrap()
 }
@@ -130,7 +131,11 @@ impl Studio {
     fn new() -> Self {
         let mut stage = Stage::new(1);
         stage.lights = vec![ambient(1.0)];
-        Self { stage, renderer: Renderer::offscreen().unwrap(), settings: Settings::default() }
+        Self {
+            stage,
+            renderer: Renderer::offscreen(GraphicsApi::Auto).unwrap(),
+            settings: Settings::default(),
+        }
     }
 
     /// Changes the settings.

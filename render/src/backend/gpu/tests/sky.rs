@@ -205,13 +205,13 @@ fn the_tables_are_made_again_only_when_they_would_differ() {
         }
         studio.renderer.resources().unwrap().pass_ms[1].1
     };
-    // A mean over the frames timed so far, which are all but the last two.
+    // A mean over the frames timed so far, which are all but the last four.
     let turn = |studio: &mut Studio, frame| {
         studio.stage.view.position.x = frame * 100.0;
         studio.stage.view.rotation = Quat::from_rotation_y(frame);
         studio.stage.lights = vec![Light { intensity: frame, ..sun(-toward(30.0, 0.0)) }];
     };
-    let first = spent(3, &turn);
+    let first = spent(5, &turn);
     assert_close(spent(9, &turn) as f32 * 10.0, first as f32, 1e-4);
     assert!(spent(10, &|studio, frame| studio.sun_at(frame)) * 20.0 > first * 1.001);
 }

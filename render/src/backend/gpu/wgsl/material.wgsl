@@ -63,16 +63,22 @@ override DITHERS_GLASS: bool = false;
 @group(2) @binding(4) var normal_map: texture_2d<f32>;
 // Occlusion, roughness, metalness and height.
 @group(2) @binding(5) var surface_map: texture_2d<f32>;
-// Linear colour, and glossiness.
+// OpenGL allows a texture one sampler in a shader. So each mapping has a binding of its own, and
+// the four above are left to `map_sampler`. This one is linear colour, and glossiness.
 @group(2) @binding(6) var material_specular_map: texture_2d<f32>;
 @group(2) @binding(7) var material_transmission_map: texture_2d<f32>;
-@group(2) @binding(8) var base_mapping_sampler: sampler;
-@group(2) @binding(9) var emissive_mapping_sampler: sampler;
-@group(2) @binding(10) var normal_mapping_sampler: sampler;
-@group(2) @binding(11) var roughness_mapping_sampler: sampler;
-@group(2) @binding(12) var occlusion_mapping_sampler: sampler;
-@group(2) @binding(13) var specular_mapping_sampler: sampler;
-@group(2) @binding(14) var transmission_mapping_sampler: sampler;
+@group(2) @binding(8) var material_base_map: texture_2d<f32>;
+@group(2) @binding(9) var material_emissive_map: texture_2d<f32>;
+@group(2) @binding(10) var material_normal_map: texture_2d<f32>;
+@group(2) @binding(11) var material_roughness_map: texture_2d<f32>;
+@group(2) @binding(12) var material_occlusion_map: texture_2d<f32>;
+@group(2) @binding(13) var base_mapping_sampler: sampler;
+@group(2) @binding(14) var emissive_mapping_sampler: sampler;
+@group(2) @binding(15) var normal_mapping_sampler: sampler;
+@group(2) @binding(16) var roughness_mapping_sampler: sampler;
+@group(2) @binding(17) var occlusion_mapping_sampler: sampler;
+@group(2) @binding(18) var specular_mapping_sampler: sampler;
+@group(2) @binding(19) var transmission_mapping_sampler: sampler;
 @group(3) @binding(0) var<uniform> material: Material;
 
 // The material's transmission at this fragment. `surface_of` sets it.
@@ -249,27 +255,27 @@ fn surface_of(in: Fragment, is_clockwise: bool) -> Surface {
             if material.cutoff > 0.0 && !has_flag(BLENDED) {
                 at = place_for_mask(at);
             }
-            let base = read_map(base_map, base_mapping_sampler, at);
+            let base = read_map(material_base_map, base_mapping_sampler, at);
             surface.albedo *= working_light(base.rgb);
             surface.opacity *= base.a;
         }
         if has_flag(EMISSIVE_MAP) {
             let at = place_in_mapping(material.mappings[1], place, second);
-            surface.emissive *= working_light(read_map(emissive_map, emissive_mapping_sampler, at).rgb);
+            surface.emissive *= working_light(read_map(material_emissive_map, emissive_mapping_sampler, at).rgb);
         }
         if has_flag(NORMAL_MAP) {
             let at = place_in_mapping(material.mappings[2], place, second);
-            let texel = read_map(normal_map, normal_mapping_sampler, at).rg;
+            let texel = read_map(material_normal_map, normal_mapping_sampler, at).rg;
             let slope = slope_from_mapping(material.mappings[2], texel * 2.0 - 1.0);
             let up = sqrt(max(1.0 - dot(slope, slope), 1e-4));
             surface.normal = unit(axes * vec3f(slope * material.normal_strength * side, up));
         }
         if has_flag(SURFACE_MAP) {
             let at = place_in_mapping(material.mappings[3], place, second);
-            var shares = read_map(surface_map, roughness_mapping_sampler, at).rgb;
+            var shares = read_map(material_roughness_map, roughness_mapping_sampler, at).rgb;
             if has_flag(FLAG_OCCLUSION_APART) {
                 let apart = place_in_mapping(material.mappings[4], place, second);
-                shares.r = read_map(surface_map, occlusion_mapping_sampler, apart).r;
+                shares.r = read_map(material_occlusion_map, occlusion_mapping_sampler, apart).r;
             }
             surface.occlusion = mix(1.0, shares.r, material.occlusion_strength);
             surface.roughness *= shares.g;
