@@ -66,7 +66,7 @@ pub use features::rendering::{
 };
 pub use features::saves::{Moment, SaveAction, SaveInfo, SaveResult};
 pub use features::scenes::Subtree;
-pub use features::streaming::{Airlock, AirlockNut, AirlockState, Promise};
+pub use features::streaming::{Airlock, AirlockNut, AirlockOpened, AirlockState, Promise};
 pub use features::tweens::{Ease, Tween, TweenFinished, TweenValue, Tweening};
 pub use runtime::app::{App, Callbacks, Plugin};
 pub use runtime::engine::{Checkpoint, Engine};
@@ -110,7 +110,9 @@ pub use {glam, serde, serde_json};
 /// ```
 pub mod files {
     pub use scurry_assets::json::{Document, Node, NodeIndex, quote, same_name};
-    pub use scurry_assets::{FORMAT_VERSION, FileKind, Steps, check_version, project_files};
+    pub use scurry_assets::{
+        FORMAT_VERSION, FileKind, SCENE_VERSION, Steps, check_version, project_files,
+    };
 }
 
 /// What a plugin implements to give nuts scripts in another language. See [`App::language`].

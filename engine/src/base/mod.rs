@@ -49,8 +49,8 @@ pub use transform::{
     Space, Transform, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
 };
 pub(crate) use tree::{
-    Flag, Page, Place, SparePages, TransformField, TransformFields, Tree, TreeCheckpoint,
-    WriteMarks,
+    BeforeStep, Flag, Page, Place, SparePages, TransformField, TransformFields, Tree,
+    TreeCheckpoint, WriteMarks,
 };
 pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
 pub use window::{Window, WindowChange};

@@ -2,8 +2,8 @@
 
 use super::writes::{ModifyComponent, Move};
 use super::{
-    Command, Component, Context, Entry, Layered, Message, Nut, NutRef, Queue, Reach, ScriptHook,
-    Snapshot, Target, World, Write, command,
+    Command, Component, Context, Entry, Layered, Message, Nut, NutRef, NutType, Queue, Reach,
+    ScriptHook, Snapshot, Target, World, Write, command,
 };
 use crate::base::{
     Error, ErrorKind, Flag, NutId, Space, Transform, axis_rotation, is_finite, look_rotation,
@@ -283,8 +283,8 @@ impl<N: ToNut> Edit<'_, N> {
         }))
     }
 
-    /// Changes its own fields, if it is a `T` or is based on one. The data of a built-in
-    /// type such as [`MeshNut`](crate::MeshNut) is a [component](Self::modify_component).
+    /// Changes its fields of the type `T`, which may be the nut's own type or a base. For a built-in
+    /// type such as [`MeshNut`](crate::MeshNut), this is [`modify_component`](Self::modify_component).
     ///
     /// The closures for different nuts run in parallel, in order with each nut's messages. On a
     /// [`Spawned`] nut, the closure runs before `ready`. On any other it counts as that nut's
@@ -292,7 +292,15 @@ impl<N: ToNut> Edit<'_, N> {
     ///
     /// To pass a value that cannot be cloned, use [`World::fields_mut`] in [`Context::defer`].
     #[inline]
-    pub fn modify<T: Nut>(
+    pub fn modify<T: NutType>(
+        self,
+        change: impl FnOnce(&mut T) + Clone + Send + Sync + 'static,
+    ) -> Self {
+        T::modify(self, change)
+    }
+
+    #[inline]
+    pub(super) fn modify_fields<T: Nut>(
         mut self,
         change: impl FnOnce(&mut T) + Clone + Send + Sync + 'static,
     ) -> Self {

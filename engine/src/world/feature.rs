@@ -58,6 +58,9 @@ pub trait Feature: Any + Send + Sync + Sized {
     /// Runs when a sync point has no work left.
     fn sync_ended(world: &mut World) {}
 
+    /// Runs last in a fixed step, after physics and the hooks that it has called.
+    fn step_ended(world: &mut World) {}
+
     /// Runs just before these destroyed nuts lose their components, and their slots can be reused.
     /// The root is listed too, when a saved game replaces the world.
     fn nuts_freed(world: &mut World, nuts: &[NutId]) {}
@@ -131,6 +134,7 @@ pub(crate) struct FeatureKind {
     pub sync: fn(&mut World, &TreeChanges),
     pub after_hooks: fn(&mut World, HookPass<'_>),
     pub sync_ended: fn(&mut World),
+    pub step_ended: fn(&mut World),
     pub nuts_freed: fn(&mut World, &[NutId]),
     pub resources_changed: fn(&mut World, &ChangedResources),
     pub frame_ended: fn(&mut World),
@@ -189,6 +193,7 @@ impl FeatureKind {
             sync_ended: F::sync_ended,
             nuts_freed: F::nuts_freed,
             resources_changed: F::resources_changed,
+            step_ended: F::step_ended,
             frame_ended: F::frame_ended,
             hash: |world, hasher| {
                 world.feature::<F>().into_iter().for_each(|it| it.hash(world, hasher))

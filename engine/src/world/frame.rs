@@ -40,8 +40,13 @@ impl World {
                 self.timed(Phase::Sync, Self::free_dead);
             }
             self.snapshot.sync_clock = SyncClock::default();
+            self.snapshot.tree.note_steps(true);
             self.run_stage(Stage::FixedUpdate);
             self.run_stage(Stage::Physics);
+            self.snapshot.tree.note_steps(false);
+            self.timed(Phase::Sync, |world| {
+                world.each_feature(|feature, world| (feature.step_ended)(world));
+            });
             self.snapshot.services.inputs.end_fixed_step();
         }
         self.snapshot.sync_clock = sync_clock;

@@ -82,7 +82,7 @@ impl Write for Move {
         if !is_finite(value.position) {
             return Err(Refusal(ErrorKind::NotFinite, "position"));
         }
-        page.set_local(slot, &value);
+        page.write_local(slot, &value);
         Ok(())
     }
 }

@@ -184,6 +184,18 @@ fn a_nut_that_a_patch_moves_keeps_its_state_and_one_that_it_removes_hands_its_ch
     assert!(game.world().fields::<Chest>(opened).unwrap().opened);
 }
 
+#[test]
+fn a_new_nut_elsewhere_of_another_type_is_not_the_one_whose_name_it_has() {
+    let group = |name, children| json!({"type": "WorldNut", "name": name, "children": children});
+    let (project, mut game) = Project::start(json!([group("Hall", json!([chest(1, "sword")]))]));
+    let opened = open(&mut game, "Scene/Hall/Chest");
+    save(game);
+    project.patch(json!([group("Hall", json!([])), group("Chest", json!([]))]));
+    let game = project.load();
+    assert!(game.at("Scene/Chest").id() != opened && game.world().nut(opened).is_none());
+    assert_says(&game.error(ErrorKind::NotLoaded), &["\"Chest\"", "no longer has it"]);
+}
+
 #[derive(Serialize, Deserialize)]
 struct Hero<Gold, const LIVES: u32> {
     #[serde(default)]

@@ -14,6 +14,7 @@ mod contacts;
 mod gate;
 mod harness;
 mod input;
+mod interpolation;
 mod joints;
 mod later;
 mod loading;

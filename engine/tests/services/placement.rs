@@ -224,3 +224,12 @@ fn a_body_is_first_drawn_where_it_was_placed_from_whichever_hook() {
         }
     });
 }
+
+#[test]
+fn modify_takes_a_built_in_type_as_it_takes_a_games_own() {
+    each(|game| {
+        let lamp = game.edit(|world| world.spawn(LightNut::default()).id());
+        game.act(move |cx| cx.modify(lamp, |light: &mut LightNut| light.intensity = 7.0));
+        assert_eq!(game.get(lamp, "intensity"), 7.0);
+    });
+}

@@ -67,6 +67,8 @@ fn the_collider_view_draws_bodies_and_leaves_the_hash_as_it_was() {
             && has(green, 0.0, 1.0)
             && has(red, 0.0, -1.0)
     );
+    // The physics service has found what lies in the middle of the picture.
+    assert!((79..=80).any(|x| (59..=60).any(|y| picture.at(x, y) == [255; 3])));
     assert!(!has(green, 0.0, 0.0) && !has(green, 2.0, 0.0));
 }
 
@@ -235,4 +237,39 @@ fn physics_that_fails_in_play_is_replaced() {
             0.05,
         );
     }
+}
+
+#[test]
+fn a_module_reaches_the_window_the_input_the_physics_the_picture_and_the_sound() {
+    let project = Project::new([body("PhysicsNut", "Wall", [50.0, 0.0, 10.0], [1.0, 90.0, 1.0])]);
+    compile(&project, "tests/game/social_module.c", "");
+    std::fs::write(project.path("beep.wav"), beep()).unwrap();
+    let cues = json!([{"frame": 10, "sound": "beep.wav"}, {"frame": 30, "close": true}]);
+    let window = json!({"path": built("scripted_window"), "settings": cues});
+    choose(&project, json!({"Plugins": ["odd"], "Modules": {"Window": window}}));
+    let flags = "--project . --strict --dump dump.nut --record run.rec --audio-out heard.wav";
+    let log = Running::new(&mut project.command(flags)).wait().ok().stderr;
+    assert!(log.contains("the title is \"64 wide, a wall 9 m away\""), "{log}");
+    assert!(vector(&project.json("dump.nut"), PLAYER, "position")[2] > 1.0);
+    assert!(project.loudest("heard.wav") > 0.1);
+
+    project.run("--strict --replay run.rec --screenshot shot.png").ok();
+    let picture = project.picture("shot.png");
+    assert!((0..48).any(|y| picture.at(32, y) == [255, 0, 255]));
+}
+
+/// A tenth of a second of a square wave.
+fn beep() -> Vec<u8> {
+    let samples =
+        (0..800).flat_map(|at| (if at % 16 < 8 { 20_000_i16 } else { -20_000 }).to_le_bytes());
+    let words = [16, 0x1_0001, 8000, 16_000, 0x10_0002].map(u32::to_le_bytes).concat();
+    let head = [
+        b"RIFF",
+        &1636_u32.to_le_bytes()[..],
+        b"WAVEfmt ",
+        &words,
+        b"data",
+        &1600_u32.to_le_bytes(),
+    ];
+    head.concat().into_iter().chain(samples).collect()
 }

@@ -1,7 +1,8 @@
 //! A graphics module that draws colliders and contacts in place of meshes.
 //!
 //! Static bodies are grey, dynamic ones green and sleeping ones dark green, kinematic ones blue and
-//! triggers yellow. A contact is a red cross, with a line along its normal.
+//! triggers yellow. A contact is a red cross, with a line along its normal. A white one marks the
+//! surface in the middle of the picture, which the physics service finds.
 
 mod lines;
 mod screen;
@@ -11,17 +12,19 @@ use screen::Screen;
 use scurry_module::glam::Vec3;
 use scurry_module::*;
 
-#[derive(Default)]
 struct ColliderView {
+    host: HostRef<'static>,
     screen: Option<Screen>,
     lines: Lines,
+    /// The ray through the middle of the last picture.
+    sight: Ray,
 }
 
 export!(GraphicsRef, ColliderView);
 
 impl Module for ColliderView {
-    fn create(_: HostRef<'static>) -> Outcome<Self> {
-        Ok(Self::default())
+    fn create(host: HostRef<'static>) -> Outcome<Self> {
+        Ok(Self { host, screen: None, lines: Lines::default(), sight: Ray::default() })
     }
 }
 
@@ -44,11 +47,20 @@ impl Graphics for ColliderView {
                 self.lines.solid(collider, solid, solid.points.of(points));
             }
         }
-        touches.iter().for_each(|touch| self.lines.touch(touch));
+        touches.iter().for_each(|touch| self.lines.mark(touch, Vec3::X));
+        if let [RayHit { body, normal, distance }] = self.host.ray_hits()?[..]
+            && body != u64::MAX
+        {
+            let point = self.sight.origin + self.sight.direction * distance;
+            self.lines.mark(&Touch { point, normal }, Vec3::ONE);
+        }
         Ok(())
     }
 
     fn draw(&mut self, camera: Camera, _: &[Object], _: &[Light]) -> Outcome {
+        let (origin, direction) = (camera.pose.position, camera.pose.quat() * Vec3::Z);
+        self.sight = Ray { origin, direction, length: camera.far_plane };
+        self.host.set_rays(&[self.sight], Filter::SOLIDS)?;
         opened(&mut self.screen)?.draw(camera, &self.lines.vertices)
     }
 

@@ -38,8 +38,8 @@ impl Lines {
         }
     }
 
-    pub fn touch(&mut self, &Touch { point, normal }: &Touch) {
-        let mut line = |from, to| self.vertices.extend([[from, Vec3::X], [to, Vec3::X]]);
+    pub fn mark(&mut self, &Touch { point, normal }: &Touch, color: Vec3) {
+        let mut line = |from, to| self.vertices.extend([[from, color], [to, color]]);
         cross(point, &mut line);
         line(point, point + normal * 4.0 * CROSS);
     }

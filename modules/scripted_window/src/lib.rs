@@ -5,6 +5,8 @@
 //!     { "frame": 5, "press": "W" }, { "frame": 9, "mouse": [12, 0] }, { "frame": 90, "close": true }
 //! ] }
 //! ```
+//!
+//! A cue's `"sound"` is played by the audio service, to mark a moment in a capture.
 
 use scurry_module::*;
 use serde::Deserialize;
@@ -17,6 +19,7 @@ struct Cue {
     release: Option<String>,
     mouse: Option<[f32; 2]>,
     close: bool,
+    sound: Option<String>,
 }
 
 struct ScriptedWindow {
@@ -49,9 +52,14 @@ impl Window for ScriptedWindow {
                 cue.close.then(|| Event::named(EventKind::CLOSE, "")),
             ];
             cued.into_iter().flatten().for_each(|event| events.push(event));
+            cue.sound.iter().try_for_each(|path| self.host.play_sound(path))?;
         }
         self.frame += 1;
         Ok(())
+    }
+
+    fn set_title(&mut self, title: &str) -> Outcome {
+        self.host.log(Level::INFO, &format!("the title is \"{title}\""))
     }
 
     fn lock_mouse(&mut self, locked: u32) -> Outcome {

@@ -108,7 +108,117 @@ SCURRY_CHECK_SIZE(ScurrySize, 8);
 
 typedef SCURRY_OUT(ScurrySize) ScurrySizeOut;
 
+// A position and a rotation.
+typedef struct {
+    // The position, in metres.
+    ScurryVec3 position;
+    // A unit quaternion: x, y, z, w.
+    float rotation[4];
+} ScurryPose;
+SCURRY_CHECK_SIZE(ScurryPose, 28);
+
+// What the player sees.
+typedef struct {
+    // The active camera's pose as it is drawn, or the origin if there is no camera.
+    ScurryPose camera;
+    // The window's size.
+    ScurrySize size;
+} ScurryView;
+SCURRY_CHECK_SIZE(ScurryView, 36);
+
+typedef SCURRY_OUT(ScurryView) ScurryViewOut;
+
+// A ray of finite length.
+typedef struct {
+    // The start, in world space.
+    ScurryVec3 origin;
+    // The direction.
+    ScurryVec3 direction;
+    // The length, in metres.
+    float length;
+} ScurryRay;
+SCURRY_CHECK_SIZE(ScurryRay, 28);
+
+typedef SCURRY_LIST(ScurryRay) ScurryRayList;
+
+// Which bodies a query sees.
+typedef struct {
+    // The id of a body to ignore, or `UINT64_MAX` for none.
+    uint64_t except;
+    // A body must be on one of these layers.
+    uint32_t mask;
+    // 1 if triggers count, or 0.
+    uint32_t triggers;
+} ScurryFilter;
+SCURRY_CHECK_SIZE(ScurryFilter, 16);
+
+// Where a ray first met a body.
+typedef struct {
+    // The body, whose id is that of its nut.
+    uint64_t body;
+    // The surface's outward unit normal. From inside, it points back along the ray.
+    ScurryVec3 normal;
+    // Metres from the ray's origin, or 0 from inside.
+    float distance;
+} ScurryRayHit;
+SCURRY_CHECK_SIZE(ScurryRayHit, 24);
+
+typedef SCURRY_OUT(ScurryRayHit) ScurryRayHitOut;
+
+typedef SCURRY_LIST(ScurryVec3) ScurryVec3List;
+
+// The types of event.
+typedef uint32_t ScurryEventKind;
+enum {
+    // The key `name` went down, or that button of the pad `number`.
+    SCURRY_EVENT_PRESS = 0,
+    // The key or button `name` came up.
+    SCURRY_EVENT_RELEASE = 1,
+    // The character `number` was typed.
+    SCURRY_EVENT_TEXT = 2,
+    // The mouse moved by `x` to the right and `y` down.
+    SCURRY_EVENT_MOUSE = 3,
+    // The cursor is at the pixel `x`, `y` from the top left.
+    SCURRY_EVENT_CURSOR = 4,
+    // The wheel turned by `y` lines away from the player.
+    SCURRY_EVENT_WHEEL = 5,
+    // The window is now `x` by `y` pixels.
+    SCURRY_EVENT_RESIZE = 6,
+    // The display now has `x` pixels to a point.
+    SCURRY_EVENT_SCALE = 7,
+    // The window gained keyboard focus.
+    SCURRY_EVENT_FOCUS_GAINED = 8,
+    // The window lost keyboard focus, which releases every key.
+    SCURRY_EVENT_FOCUS_LOST = 9,
+    // The player asked to close the window.
+    SCURRY_EVENT_CLOSE = 10,
+    // The axis `name` of the pad `number` is at `x`.
+    SCURRY_EVENT_AXIS = 11,
+    // The pad `number` was unplugged.
+    SCURRY_EVENT_PAD_GONE = 12,
+};
+
+// An input or window event.
+typedef struct {
+    // The type of event.
+    ScurryEventKind kind;
+    // A pad's number from 0, or a character's code point.
+    uint32_t number;
+    // A value, or the first of two.
+    float x;
+    // The second of two values.
+    float y;
+    // A key, button or axis, zero-padded, as files name it: "W", "MouseLeft", "PadSouth".
+    char name[32];
+} ScurryEvent;
+SCURRY_CHECK_SIZE(ScurryEvent, 48);
+
+typedef SCURRY_LIST(ScurryEvent) ScurryEventList;
+
 // The engine. Any thread may call it at any time, and it lasts as long as the process.
+//
+// The optional functions reach the other services, built in or not. None waits for a service:
+// the engine passes a request on at the end of the frame, from a thread that may call it.
 typedef struct {
     size_t size;
     // Writes a line to the game's log, under the module's name.
@@ -124,6 +234,27 @@ typedef struct {
     // Runs a job for each index below `count` on the frame workers, and waits. Frames need the
     // same workers, so use this only for a frame's work. A module starts no pool itself.
     ScurryStatus (*parallel_for)(void *self, size_t count, ScurryJob job, ScurryCharOut why);
+    // The window and the active camera, as the last frame left them. Nothing before the first.
+    // It may be NULL.
+    ScurryStatus (*view)(void *self, ScurryViewOut answer, ScurryCharOut why);
+    // Has the physics service cast these rays after every frame, in place of the last ones.
+    // It may be NULL.
+    ScurryStatus (*set_rays)(void *self, ScurryRayList rays, ScurryFilter filter, ScurryCharOut why);
+    // For each ray, what it met when it was last cast. A miss has the body `UINT64_MAX`.
+    // It may be NULL.
+    ScurryStatus (*ray_hits)(void *self, ScurryRayHitOut answer, ScurryCharOut why);
+    // Has the graphics service draw a line between each two points, in the next picture.
+    // It may be NULL.
+    ScurryStatus (*draw_lines)(void *self, ScurryVec3List points, ScurryVec3 color, ScurryCharOut why);
+    // Has the audio service play a sound file of the project once, if the game has sound.
+    // It may be NULL.
+    ScurryStatus (*play_sound)(void *self, ScurryCharList path, ScurryCharOut why);
+    // Has the window show another title.
+    // It may be NULL.
+    ScurryStatus (*set_title)(void *self, ScurryCharList title, ScurryCharOut why);
+    // Adds events to the window's, for the next frame. A recording keeps them.
+    // It may be NULL.
+    ScurryStatus (*send_input)(void *self, ScurryEventList events, ScurryCharOut why);
 } ScurryHostTable;
 typedef struct { void *self; const ScurryHostTable *table; } ScurryHost;
 
@@ -166,15 +297,6 @@ enum {
 };
 
 typedef SCURRY_OUT(ScurryNeeds) ScurryNeedsOut;
-
-// A position and a rotation.
-typedef struct {
-    // The position, in metres.
-    ScurryVec3 position;
-    // A unit quaternion: x, y, z, w.
-    float rotation[4];
-} ScurryPose;
-SCURRY_CHECK_SIZE(ScurryPose, 28);
 
 // A frame's camera, which looks along its own +Z.
 typedef struct {
@@ -346,8 +468,6 @@ typedef struct {
 SCURRY_CHECK_SIZE(ScurrySolid, 52);
 
 typedef SCURRY_LIST(ScurrySolid) ScurrySolidList;
-
-typedef SCURRY_LIST(ScurryVec3) ScurryVec3List;
 
 // A contact point between two bodies.
 typedef struct {
@@ -566,41 +686,6 @@ SCURRY_CHECK_SIZE(ScurryBodyState, 60);
 
 typedef SCURRY_OUT(ScurryBodyState) ScurryBodyStateOut;
 
-// A ray of finite length.
-typedef struct {
-    // The start, in world space.
-    ScurryVec3 origin;
-    // The direction.
-    ScurryVec3 direction;
-    // The length, in metres.
-    float length;
-} ScurryRay;
-SCURRY_CHECK_SIZE(ScurryRay, 28);
-
-// Which bodies a query sees.
-typedef struct {
-    // The id of a body to ignore, or `UINT64_MAX` for none.
-    uint64_t except;
-    // A body must be on one of these layers.
-    uint32_t mask;
-    // 1 if triggers count, or 0.
-    uint32_t triggers;
-} ScurryFilter;
-SCURRY_CHECK_SIZE(ScurryFilter, 16);
-
-// Where a ray first met a body.
-typedef struct {
-    // The body, whose id is that of its nut.
-    uint64_t body;
-    // The surface's outward unit normal. From inside, it points back along the ray.
-    ScurryVec3 normal;
-    // Metres from the ray's origin, or 0 from inside.
-    float distance;
-} ScurryRayHit;
-SCURRY_CHECK_SIZE(ScurryRayHit, 24);
-
-typedef SCURRY_OUT(ScurryRayHit) ScurryRayHitOut;
-
 typedef SCURRY_OUT(uint64_t) ScurryUint64Out;
 
 typedef SCURRY_OUT(ScurryTouch) ScurryTouchOut;
@@ -643,52 +728,6 @@ typedef struct {
 typedef struct { void *self; const ScurryPhysicsTable *table; } ScurryPhysics;
 
 typedef SCURRY_OUT(ScurryNativeWindow) ScurryNativeWindowOut;
-
-// The types of event.
-typedef uint32_t ScurryEventKind;
-enum {
-    // The key `name` went down, or that button of the pad `number`.
-    SCURRY_EVENT_PRESS = 0,
-    // The key or button `name` came up.
-    SCURRY_EVENT_RELEASE = 1,
-    // The character `number` was typed.
-    SCURRY_EVENT_TEXT = 2,
-    // The mouse moved by `x` to the right and `y` down.
-    SCURRY_EVENT_MOUSE = 3,
-    // The cursor is at the pixel `x`, `y` from the top left.
-    SCURRY_EVENT_CURSOR = 4,
-    // The wheel turned by `y` lines away from the player.
-    SCURRY_EVENT_WHEEL = 5,
-    // The window is now `x` by `y` pixels.
-    SCURRY_EVENT_RESIZE = 6,
-    // The display now has `x` pixels to a point.
-    SCURRY_EVENT_SCALE = 7,
-    // The window gained keyboard focus.
-    SCURRY_EVENT_FOCUS_GAINED = 8,
-    // The window lost keyboard focus, which releases every key.
-    SCURRY_EVENT_FOCUS_LOST = 9,
-    // The player asked to close the window.
-    SCURRY_EVENT_CLOSE = 10,
-    // The axis `name` of the pad `number` is at `x`.
-    SCURRY_EVENT_AXIS = 11,
-    // The pad `number` was unplugged.
-    SCURRY_EVENT_PAD_GONE = 12,
-};
-
-// An input or window event.
-typedef struct {
-    // The type of event.
-    ScurryEventKind kind;
-    // A pad's number from 0, or a character's code point.
-    uint32_t number;
-    // A value, or the first of two.
-    float x;
-    // The second of two values.
-    float y;
-    // A key, button or axis, zero-padded, as files name it: "W", "MouseLeft", "PadSouth".
-    char name[32];
-} ScurryEvent;
-SCURRY_CHECK_SIZE(ScurryEvent, 48);
 
 typedef SCURRY_OUT(ScurryEvent) ScurryEventOut;
 

@@ -1,6 +1,7 @@
 //! The services that the engine offers to every module.
 
-use crate::{Failure, Job, Out, Outcome, Vertex};
+use crate::{Event, Failure, Filter, Job, Out, Outcome, Pose, Ray, RayHit, Vertex};
+use glam::Vec3;
 use std::sync::{Mutex, PoisonError};
 
 codes! {
@@ -19,6 +20,9 @@ codes! {
 
 interface! {
     /// The engine. Any thread may call it at any time, and it lasts as long as the process.
+    ///
+    /// The optional functions reach the other services, built in or not. None waits for a service:
+    /// the engine passes a request on at the end of the frame, from a thread that may call it.
     trait Host: Send + Sync, HostTable, HostRef;
     required {
         /// Writes a line to the game's log, under the module's name.
@@ -35,7 +39,22 @@ interface! {
         /// same workers, so use this only for a frame's work. A module starts no pool itself.
         fn parallel_for(&self, count: usize, job: Job<'_>);
     }
-    optional {}
+    optional {
+        /// The window and the active camera, as the last frame left them. Nothing before the first.
+        fn view(&self) -> Option<View>;
+        /// Has the physics service cast these rays after every frame, in place of the last ones.
+        fn set_rays(&self, rays: &[Ray], filter: Filter);
+        /// For each ray, what it met when it was last cast. A miss has the body `UINT64_MAX`.
+        fn ray_hits(&self) -> Vec<RayHit>;
+        /// Has the graphics service draw a line between each two points, in the next picture.
+        fn draw_lines(&self, points: &[Vec3], color: Vec3);
+        /// Has the audio service play a sound file of the project once, if the game has sound.
+        fn play_sound(&self, path: &str);
+        /// Has the window show another title.
+        fn set_title(&self, title: &str);
+        /// Adds events to the window's, for the next frame. A recording keeps them.
+        fn send_input(&self, events: &[Event]);
+    }
 }
 
 data! {
@@ -45,6 +64,14 @@ data! {
         width: u32,
         /// The height.
         height: u32,
+    }
+
+    /// What the player sees.
+    View {
+        /// The active camera's pose as it is drawn, or the origin if there is no camera.
+        camera: Pose,
+        /// The window's size.
+        size: Size,
     }
 }
 

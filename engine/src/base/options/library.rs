@@ -46,11 +46,14 @@ impl TryFrom<Value> for Choice {
 impl Choice {
     /// The library's file. A bare name gets the platform's prefix and suffix, so it is portable.
     pub fn file(&self, project: &Path) -> PathBuf {
+        self.file_named(project, [DLL_PREFIX, DLL_SUFFIX])
+    }
+
+    /// The library's file on a platform with this prefix and suffix.
+    pub fn file_named(&self, project: &Path, [prefix, suffix]: [&str; 2]) -> PathBuf {
         let path = project.join(self.path.replace('\\', "/"));
         match path.file_name().filter(|_| path.extension().is_none()) {
-            Some(name) => {
-                path.with_file_name(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.display()))
-            }
+            Some(name) => path.with_file_name(format!("{prefix}{}{suffix}", name.display())),
             None => path,
         }
     }

@@ -4,12 +4,14 @@ mod library;
 
 pub(crate) use library::{Choice, Choices};
 
-use super::{Binding, InputViews, Time, Window};
+use super::{Binding, Error, ErrorKind, InputViews, Time, Window};
 use glam::Vec3;
-use scurry_assets::AssetError;
 use scurry_assets::json::{Node, same_name};
+use scurry_assets::{AssetError, Assets, Texture};
+use scurry_render::GraphicsApi;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) const OPTIONS_FILE: &str = "options.json";
@@ -82,6 +84,8 @@ options! {
     vsync: bool = false, "VSync";
     fullscreen: bool = false, "Fullscreen";
     high_dpi: bool = false, "High DPI";
+    graphics_api: GraphicsApi = GraphicsApi::Auto, "Graphics API";
+    icon: Option<String> = None, "Icon", names_a_file => "a path, found an empty text";
     actions: BTreeMap<String, Vec<Binding>> = BTreeMap::new(), "Actions";
     stick_dead_zone: f32 = 0.15, "Stick Dead Zone", is_dead_zone => "0 to 0.9";
     trigger_dead_zone: f32 = 0.05, "Trigger Dead Zone", is_dead_zone => "0 to 0.9";
@@ -154,6 +158,15 @@ impl Options {
             vsync: self.vsync,
             high_dpi: self.high_dpi,
         }
+    }
+
+    /// The picture that `"Icon"` names.
+    pub fn icon(&self, assets: &Assets) -> Result<Option<Arc<Texture>>, Error> {
+        let load = |path: &String| match assets.load::<Texture>(path) {
+            Ok(texture) => Ok(texture.get()),
+            Err(cause) => Err(Error::new(ErrorKind::UnreadableReplaced, &[&cause])),
+        };
+        self.icon.as_ref().map(load).transpose()
     }
 
     /// A new world's clock. The cap on a frame's time is never below the target frame time.

@@ -80,6 +80,8 @@ impl Tree {
             pending_moves: _,
             moved: _,
             blended: _,
+            stepped: _,
+            is_stepping: _,
             propagated: _,
             propagation: _,
         } = self;

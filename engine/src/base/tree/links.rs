@@ -79,6 +79,7 @@ impl Tree {
 
     /// Makes a nut the last child of `parent`, which must not lie in its subtree.
     pub fn reparent(&mut self, slot: u32, parent: u32) {
+        self.skip_step_note(slot);
         self.unlink(slot);
         self.link(slot, parent);
         self.index_name(slot);

@@ -13,6 +13,7 @@ mod propagate;
 mod publish;
 mod spare_pages;
 mod spatial;
+mod step;
 mod validate;
 
 pub(crate) use checkpoint::TreeCheckpoint;
@@ -22,6 +23,8 @@ pub(crate) use spare_pages::SparePages;
 
 use super::{BLOCK, IdPool, NutId};
 use cell::PageSet;
+pub(crate) use step::BeforeStep;
+
 use glam::{Quat, Vec3};
 use names::NameIndex;
 use page::{BackLinks, Links, NO_SLOT, Structure, index, word};
@@ -50,6 +53,9 @@ pub(crate) struct Tree {
     moved: PageSet,
     /// Pages with [`Flag::Blended`] nuts.
     blended: PageSet,
+    /// Pages with [notes](step) of the running fixed step, and whether such notes are being taken.
+    stepped: PageSet,
+    is_stepping: bool,
     /// Whether the stored global transforms are up to date.
     propagated: bool,
     propagation: Propagation,
@@ -69,6 +75,8 @@ impl Tree {
             pending_moves: PageSet::default(),
             moved: PageSet::default(),
             blended: PageSet::default(),
+            stepped: PageSet::default(),
+            is_stepping: false,
             propagated: true,
             propagation: Propagation::default(),
         };
@@ -229,6 +237,7 @@ impl Tree {
     fn allocate(&mut self, place: Place, wanted: Option<u32>) -> NutId {
         let slot = self.slots.take_preferring(wanted);
         self.grow(slot as usize / BLOCK + 1);
+        self.skip_step_note(slot);
         let page = self.page_mut(slot);
         let Structure { generations, places, links, back_links } = &mut *page.structure;
         generations[index(slot)] += 1;
@@ -245,8 +254,10 @@ impl Tree {
     fn grow(&mut self, count: usize) {
         while self.pages.len() < count {
             self.pages.push(self.spare_pages.page());
-            let Self { pages, touched, dirty_pages, pending_moves, moved, blended, .. } = self;
-            for set in [touched, dirty_pages, pending_moves, moved, blended] {
+            let Self {
+                pages, touched, dirty_pages, pending_moves, moved, blended, stepped, ..
+            } = self;
+            for set in [touched, dirty_pages, pending_moves, moved, blended, stepped] {
                 set.make_room(pages.len());
             }
         }

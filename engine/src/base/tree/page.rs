@@ -11,6 +11,7 @@
 
 use super::cell::{Vec3Cell, Vec4Cell, set_bits};
 use super::checkpoint::Baseline;
+use super::step::StepNotes;
 use crate::base::{BLOCK, CowBox, Transform, ones};
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use parking_lot::Mutex;
@@ -82,7 +83,7 @@ pub(crate) enum Flag {
     Stale,
     /// The nut is to be drawn at another pose than in the last frame.
     Moved,
-    /// The nut is interpolated between two poses of its own or an ancestor's body. Counts as moved.
+    /// The nut or an ancestor is drawn between its poses of two fixed steps. Counts as moved.
     Blended,
     /// The nut has `Body` or `Watched`, and has moved since the last `take_pending_moves`.
     MovePending,
@@ -158,6 +159,7 @@ pub(crate) struct Page {
     pub(super) names: Option<CowBox<Names>>,
     pub(super) structure: CowBox<Structure>,
     pub(super) baseline: Mutex<Baseline>,
+    pub(super) step: StepNotes,
     positions: [[Vec3Cell; BLOCK]; 2],
     rotations: [[Vec4Cell; BLOCK]; 2],
 }
@@ -224,6 +226,7 @@ impl Page {
                 back_links: [BackLinks::default(); BLOCK],
             }),
             baseline: Mutex::default(),
+            step: StepNotes::default(),
             names: None,
         })
     }
@@ -315,7 +318,7 @@ impl Page {
 
     /// Writes the front copies, and marks the nut as stale.
     #[inline(always)]
-    pub fn set_local(&mut self, slot: u32, to: &Transform) {
+    pub(super) fn set_local(&mut self, slot: u32, to: &Transform) {
         self.set_position(slot, TransformFields::NONE, to.position);
         self.set_rotation(slot, TransformFields::NONE, to.rotation);
         if to.scale != Vec3::ONE {

@@ -60,15 +60,19 @@ impl Drop for WriteMarks<'_> {
 impl Tree {
     /// Flips the back copies that hooks wrote to the front. Must precede any other transform write.
     pub fn publish(&mut self, pool: &JobPool) {
-        for_pages(&mut self.pages, &self.touched, pool, |_, page| page.flip());
+        let is_stepping = self.is_stepping;
+        for_pages(&mut self.pages, &self.touched, pool, |_, page| page.flip(is_stepping));
         self.propagated &= self.touched.len() == 0;
     }
 
     /// Brings every global transform up to date, and notes which nuts have moved.
     pub fn propagate_transforms(&mut self, pool: &JobPool) {
-        let Self { pages, touched, dirty_pages, pending_moves, .. } = self;
+        if self.is_stepping {
+            self.stepped.add_all(&self.touched);
+        }
+        let Self { pages, touched, dirty_pages, pending_moves, is_stepping, .. } = self;
         for_pages(pages, touched, pool, |at, page| {
-            page.flip();
+            page.flip(*is_stepping);
             if (0..WORDS).any(|word| page.stale_in_hierarchy(word) != 0) {
                 dirty_pages.insert(at);
             } else if page.stale_to_moved() {
@@ -109,7 +113,7 @@ impl Tree {
         self.pending_moves.clear();
     }
 
-    /// Marks a subtree as interpolated between two poses of the body at its top.
+    /// Marks a subtree as interpolated between two poses of the nut at its top.
     #[inline]
     pub fn blend(&mut self, top: u32) {
         let mut next = Some(top);
@@ -169,7 +173,14 @@ impl Tree {
 }
 
 impl Page {
-    fn flip(&mut self) {
+    fn flip(&mut self, is_stepping: bool) {
+        for word in (0..WORDS).filter(|_| is_stepping) {
+            let written =
+                self.written.iter_mut().fold(0, |all, plane| all | *plane[word].get_mut());
+            for bit in ones(written & !self.step.seen[word]) {
+                self.note_before_step((word * 64 + bit) as u32);
+            }
+        }
         for field in [TransformField::Position, TransformField::Rotation, TransformField::Scale] {
             let written = &mut self.written[field as usize];
             let bits = written.each_mut().map(|word| *word.get_mut());

@@ -82,18 +82,21 @@ impl Tree {
 
     #[inline]
     pub fn set_position(&mut self, slot: u32, position: Vec3) {
+        self.note_before_step(slot);
         self.page(slot).set_position(slot, TransformFields::NONE, position);
         self.mark_stale(slot);
     }
 
     #[inline]
     pub fn set_rotation(&mut self, slot: u32, rotation: Quat) {
+        self.note_before_step(slot);
         self.page(slot).set_rotation(slot, TransformFields::NONE, rotation);
         self.mark_stale(slot);
     }
 
     #[inline]
     pub fn set_scale(&mut self, slot: u32, scale: Vec3) {
+        self.note_before_step(slot);
         if scale != Vec3::ONE {
             self.page(slot).set_scale(slot, TransformFields::NONE, scale);
         }
@@ -109,9 +112,10 @@ impl Tree {
         self.touched.insert(slot as usize / BLOCK);
     }
 
-    /// The pages, for workers to call [`Page::set_local`] on.
+    /// The pages, for workers to call [`Page::write_local`] on.
     pub fn pages_to_write(&mut self) -> &mut [Box<Page>] {
         self.propagated = false;
+        self.touched.iter().for_each(|at| self.pages[at].step.is_open = self.is_stepping);
         &mut self.pages
     }
 

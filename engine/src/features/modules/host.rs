@@ -1,22 +1,25 @@
-//! The host API that every native module can call: logging, settings, assets and parallel jobs.
+//! The host API that every native module can call: logging, settings, assets, parallel jobs, and
+//! requests to the other services.
 
+use super::mailbox::{EngineLink, Mailbox, post};
+use glam::Vec3;
+use parking_lot::Mutex;
 use scurry_assets::{AssetError, Assets, Mesh, Resource, Source, Texture};
-use scurry_jobs::JobPool;
-use scurry_module::{Failure, Host, Job, Level, Out, Outcome, Size, Vertex};
+use scurry_module::{
+    Event, Failure, Filter, Host, Job, Level, Out, Outcome, Ray, RayHit, Size, Vertex, View,
+};
 use serde_json::Value;
 use std::env::consts::DLL_PREFIX;
 use std::path::Path;
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
-/// A late-bound handle to the job pool, which starts only after plugins have been loaded.
-pub(crate) type Workers = Arc<OnceLock<Weak<JobPool>>>;
-
 pub(super) struct HostServices {
     name: String,
     settings: String,
     assets: Assets,
-    workers: Workers,
+    link: Arc<EngineLink>,
+    mailbox: Arc<Mutex<Mailbox>>,
 }
 
 /// The raw contents of a project file.
@@ -31,13 +34,14 @@ impl Resource for Bytes {
 }
 
 impl HostServices {
-    pub fn new(file: &Path, settings: &Value, assets: &Assets, workers: &Workers) -> Self {
+    pub fn new(file: &Path, settings: &Value, assets: &Assets, link: &Arc<EngineLink>) -> Self {
         let stem = file.file_stem().unwrap_or_default().display().to_string();
         Self {
             name: stem.strip_prefix(DLL_PREFIX).unwrap_or(&stem).into(),
             settings: settings.to_string(),
             assets: assets.clone(),
-            workers: Arc::clone(workers),
+            link: Arc::clone(link),
+            mailbox: link.new_mailbox(),
         }
     }
 }
@@ -88,10 +92,43 @@ impl Host for HostServices {
                 failed.set(()).ok();
             }
         };
-        match self.workers.get().and_then(Weak::upgrade) {
+        match self.link.workers.get().and_then(Weak::upgrade) {
             Some(jobs) => jobs.for_each(&mut vec![(); count], Duration::MAX, run),
             None => (0..count).for_each(|index| run(index, &mut ())),
         }
         failed.get().map_or(Ok(()), |()| Err(Failure::new("a job failed")))
+    }
+
+    fn view(&self) -> Outcome<Option<View>> {
+        Ok(self.mailbox.lock().view)
+    }
+
+    fn set_rays(&self, rays: &[Ray], filter: Filter) -> Outcome {
+        let mailbox = &mut *self.mailbox.lock();
+        mailbox.rays.clear();
+        mailbox.filter = filter;
+        post(&mut mailbox.rays, rays.iter().copied())
+    }
+
+    fn ray_hits(&self) -> Outcome<Vec<RayHit>> {
+        Ok(self.mailbox.lock().hits.clone())
+    }
+
+    fn draw_lines(&self, points: &[Vec3], color: Vec3) -> Outcome {
+        let lines = points.as_chunks().0.iter().map(|&[from, to]| [from, to, color]);
+        post(&mut self.mailbox.lock().lines, lines)
+    }
+
+    fn play_sound(&self, path: &str) -> Outcome {
+        post(&mut self.mailbox.lock().sounds, [path.into()].into_iter())
+    }
+
+    fn set_title(&self, title: &str) -> Outcome {
+        self.mailbox.lock().title = Some(title.into());
+        Ok(())
+    }
+
+    fn send_input(&self, events: &[Event]) -> Outcome {
+        post(&mut self.mailbox.lock().input, events.iter().copied())
     }
 }

@@ -4,10 +4,11 @@
 //! An unusable library is a non-fatal error: the game falls back to the built-in service.
 
 mod host;
+mod mailbox;
 
-pub(crate) use host::Workers;
+pub(crate) use mailbox::EngineLink;
 
-use crate::base::{Choice, Choices, Error, ErrorKind};
+use crate::base::{Choice, Error, ErrorKind, Options};
 use crate::world::World;
 use glam::Vec3;
 use host::HostServices;
@@ -15,7 +16,7 @@ use parking_lot::Mutex;
 use scurry_assets::Assets;
 use scurry_module::{AudioRef, GraphicsRef, Instance, Library, PhysicsRef, Service, WindowRef};
 use scurry_physics::{ModulePhysics, Physics};
-use scurry_render::{RenderError, Renderer, WindowHandle};
+use scurry_render::{GraphicsApi, RenderError, Renderer, WindowHandle};
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -37,6 +38,10 @@ pub(crate) struct Modules {
     physics: Option<OpenedLibrary<PhysicsRef<'static>>>,
     window: Option<OpenedLibrary<WindowRef<'static>>>,
     audio: Option<OpenedLibrary<AudioRef<'static>>>,
+    link: Arc<EngineLink>,
+    /// The API of the built-in graphics service.
+    #[cfg_attr(not(feature = "graphics"), expect(dead_code))]
+    graphics_api: GraphicsApi,
     /// Errors from any thread that have not been reported yet.
     errors: Mutex<Vec<Error>>,
 }
@@ -48,20 +53,22 @@ pub(crate) struct OpenedLibrary<S> {
 }
 
 impl Modules {
-    pub fn open(choices: &Choices, assets: &Assets, workers: &Workers) -> Self {
+    pub fn open(options: &Options, assets: &Assets, link: &Arc<EngineLink>) -> Self {
         fn open<S: Service>(
             choice: &Option<Choice>,
-            (assets, workers, errors): &mut (&Assets, &Workers, Vec<Error>),
+            (assets, link, errors): &mut (&Assets, &Arc<EngineLink>, Vec<Error>),
         ) -> Option<OpenedLibrary<S>> {
-            let opened = OpenedLibrary::new(choice.as_ref()?, assets, workers);
+            let opened = OpenedLibrary::new(choice.as_ref()?, assets, link);
             opened.map_err(|error| errors.push(error)).ok()
         }
-        let mut state = (assets, workers, Vec::new());
+        let (choices, mut state) = (&options.modules, (assets, link, Vec::new()));
         Self {
             graphics: open(&choices.graphics, &mut state),
             physics: open(&choices.physics, &mut state),
             window: open(&choices.window, &mut state),
             audio: open(&choices.audio, &mut state),
+            link: Arc::clone(link),
+            graphics_api: options.graphics_api,
             errors: Mutex::new(state.2),
         }
     }
@@ -101,7 +108,10 @@ impl Modules {
             }
         }
         #[cfg(feature = "graphics")]
-        return window.map_or_else(Renderer::offscreen, Renderer::window);
+        return match window {
+            Some(window) => Renderer::window(self.graphics_api, window),
+            None => Renderer::offscreen(self.graphics_api),
+        };
         #[cfg(not(feature = "graphics"))]
         Err(RenderError::Start(NO_GRAPHICS.into()))
     }
@@ -136,9 +146,9 @@ impl World {
 }
 
 impl<S: Service> OpenedLibrary<S> {
-    pub fn new(choice: &Choice, assets: &Assets, workers: &Workers) -> Result<Self, Error> {
+    pub fn new(choice: &Choice, assets: &Assets, link: &Arc<EngineLink>) -> Result<Self, Error> {
         let file = choice.file(assets.dir());
-        let host = HostServices::new(&file, &choice.settings, assets, workers);
+        let host = HostServices::new(&file, &choice.settings, assets, link);
         let library =
             Library::open(&file, host).map_err(|failure| unusable(&choice.path, &failure))?;
         Ok(Self { library: Arc::new(library), path: choice.path.clone() })

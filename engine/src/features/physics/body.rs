@@ -102,6 +102,12 @@ impl Body {
 }
 
 impl Blend<'_> {
+    /// The slot of the body's nut.
+    #[inline]
+    pub fn slot(self) -> u32 {
+        self.body.id.slot
+    }
+
     #[inline]
     pub fn rotation(self) -> Quat {
         let (from, to) = (self.body.previous.rotation, self.body.pose.rotation);
@@ -133,6 +139,15 @@ impl Simulation {
             BodyStatus::Live => self.service.body(body_id(id)),
             BodyStatus::Destroyed(last) => Some(**last),
         }
+    }
+
+    /// Whether a write of a nut's position, and of its rotation, is no concern of interpolation:
+    /// physics interpolates that part itself, or the write teleports a dynamic body.
+    pub fn owned_parts(&self, nut: NutId) -> [bool; 2] {
+        self.bodies.get(nut.slot).filter(|body| body.id == nut).map_or([false; 2], |body| {
+            let Parts { position, rotation } = Parts::differing(body.previous, body.pose);
+            [position || body.desc.motion == Motion::Dynamic, rotation]
+        })
     }
 
     /// The interpolation of the nearest dynamic or moving body at or above a nut.

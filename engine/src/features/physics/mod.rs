@@ -17,6 +17,7 @@ mod queries;
 mod step;
 mod sync;
 
+pub(crate) use body::Blend;
 pub(crate) use commands::Velocities;
 pub use components::{CharacterNut, PhysicsNut};
 pub use contacts::Contact;

@@ -119,21 +119,6 @@ impl Snapshot {
 
 /// A nut's body.
 impl NutRef<'_> {
-    /// The nut's drawn position in this frame. For a body and its children, it is interpolated
-    /// between the last two physics steps. A camera that follows a body should follow this.
-    pub fn drawn_position(self) -> Vec3 {
-        let position = self.global_position();
-        let blend = self.world.simulation().blend(self.world, self.id.slot);
-        blend.map_or(position, |blend| blend.position(position))
-    }
-
-    /// The nut's drawn rotation in this frame, interpolated like its position.
-    pub fn drawn_rotation(self) -> Quat {
-        let rotation = self.global_rotation();
-        let blend = self.world.simulation().blend(self.world, self.id.slot);
-        blend.map_or(rotation, |blend| blend.rotation() * rotation)
-    }
-
     /// Its body's velocity in metres a second, or zero if it has no body.
     pub fn linear_velocity(self) -> Vec3 {
         self.body().map_or(Vec3::ZERO, |body| body.linear_velocity)

@@ -24,7 +24,10 @@ impl World {
         simulation.steer_kinematics(time.fixed_dt());
         services.jobs.parallel(|| simulation.service.step(time.fixed_dt(), &mut output));
         time.before_physics = false;
+        // A body keeps its own previous pose.
+        self.snapshot.tree.note_steps(false);
         self.write_poses(&output.moved);
+        self.snapshot.tree.note_steps(true);
         self.post_contacts(&output.contacts);
         self.notify_contact_watchers(&output.contacts);
         output.overloaded.iter().for_each(|&joint| self.break_joint(joint));

@@ -234,8 +234,9 @@ impl World {
         }
     }
 
-    /// Teleports each kinematic body of a subtree to its target.
+    /// Teleports each kinematic body of a subtree to its target, and has its top drawn there at once.
     fn snap_kinematics(&mut self, top: u32) {
+        self.snapshot.tree.skip_step_note(top);
         let mut next = Some(top);
         while let Some(slot) = next {
             self.snap_kinematic(slot);

@@ -25,6 +25,14 @@ macro_rules! environment {
                 })*
                 Ok(())
             }
+
+            /// Gives each value that is unset its default, if it has one.
+            pub(crate) fn fill_defaults(&mut self) {
+                let defaults = Settings::default();
+                $(self.$field.get_or_insert(defaults.$field);)*
+                self.render_preset.get_or_insert(RenderPreset::Auto);
+                self.render_scale.get_or_insert(1.0);
+            }
         }
     };
     (@nut $($help:literal $field:ident $type:ty, $key:literal)*) => {

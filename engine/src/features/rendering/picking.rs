@@ -106,6 +106,22 @@ impl Snapshot {
         self.project(Some(camera), point)
     }
 
+    /// The active camera, and then each camera that draws beside it in a split screen. Each comes with
+    /// the top left and the bottom right of its viewport, in pixels of the window.
+    pub fn split_screen(&self) -> Vec<(NutRef<'_>, [Vec2; 2])> {
+        let with_corners = |camera| {
+            let Projection { center, half, .. } = Projection::of(self, Some(camera));
+            (camera, [center - half, center + half])
+        };
+        let Some(active @ (_, [from, to])) = self.active_camera().map(with_corners) else {
+            return Vec::new();
+        };
+        let others = self.insets().into_iter().map(|(camera, _)| with_corners(camera));
+        let is_beside =
+            |(_, [start, end]): &(_, [Vec2; 2])| start.cmpge(to).any() || end.cmple(from).any();
+        std::iter::once(active).chain(others.filter(is_beside)).collect()
+    }
+
     fn project(&self, camera: Option<NutRef<'_>>, point: Vec3) -> Option<Vec2> {
         let view = Projection::of(self, camera);
         let local = view.rotation.inverse() * (point - view.position);

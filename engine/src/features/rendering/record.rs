@@ -6,6 +6,7 @@ use super::transforms::DrawnTransforms;
 use super::{MeshNut, PictureTarget, Rendering, cameras, colliders, lights, outlines, particles};
 use crate::base::{Error, ErrorKind};
 use crate::features::animation::DrawnPoses;
+use crate::features::interpolation::Interpolator;
 use crate::world::{Snapshot, World};
 use glam::UVec2;
 use scurry_render::{Frontend, Light, Look, Packet, Pass, RecordStats, Renderer, View};
@@ -92,7 +93,7 @@ impl SceneRenderer {
         if self.settings.current.show_colliders {
             outlines::outline_all(world, packet);
         }
-        let transforms = DrawnTransforms(world, world.simulation());
+        let transforms = DrawnTransforms(world, Interpolator::new(world));
         let mut stats =
             self.frontend.record(&world.services.jobs, &transforms, &view, &self.lights, packet);
         stats.bytes += self.poses.pose(world, &self.frontend, packet);

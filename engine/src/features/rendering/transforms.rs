@@ -1,16 +1,15 @@
-//! The tree's global transforms as the render frontend reads them, with moving bodies interpolated.
+//! The tree's global transforms as the render frontend reads them, interpolated between fixed steps.
 
 use crate::base::{BLOCK, Flag, Page, ones};
-use crate::features::physics::Simulation;
+use crate::features::interpolation::Interpolator;
 use crate::world::Snapshot;
 use glam::{Affine3A, Vec4};
 use scurry_render::{TransformPage, TransformSource};
 
-pub(super) struct DrawnTransforms<'w>(pub &'w Snapshot, pub &'w Simulation);
+pub(super) struct DrawnTransforms<'w>(pub &'w Snapshot, pub Interpolator<'w>);
 
 pub(super) struct DrawnPage<'w> {
-    world: &'w Snapshot,
-    simulation: &'w Simulation,
+    interpolator: Interpolator<'w>,
     page: &'w Page,
     first: u32,
 }
@@ -24,7 +23,7 @@ impl TransformSource for DrawnTransforms<'_> {
     #[inline]
     fn page(&self, index: usize) -> DrawnPage<'_> {
         let first = (index * BLOCK) as u32;
-        DrawnPage { world: self.0, simulation: self.1, page: self.0.tree.page(first), first }
+        DrawnPage { interpolator: self.1, page: self.0.tree.page(first), first }
     }
 }
 
@@ -45,8 +44,7 @@ impl TransformPage for DrawnPage<'_> {
         if !self.page.has(index as u32, Flag::Blended) {
             return origin;
         }
-        let blend = self.simulation.blend(self.world, self.first + index as u32);
-        blend.map_or(origin, |blend| blend.position(origin.truncate()).extend(origin.w))
+        self.interpolator.of(self.first + index as u32).origin(origin)
     }
 
     #[inline(always)]
@@ -69,8 +67,6 @@ impl TransformPage for DrawnPage<'_> {
         if !self.page.has(index as u32, Flag::Blended) {
             return matrix;
         }
-        self.simulation
-            .blend(self.world, self.first + index as u32)
-            .map_or(matrix, |blend| blend.matrix(matrix))
+        self.interpolator.of(self.first + index as u32).matrix(matrix)
     }
 }

@@ -1,8 +1,8 @@
 //! Finds the nuts of a saved game again in a scene that has been patched.
 //!
 //! A nut in a file has no id, and siblings may share a name. So a saved game keeps an *outline* of
-//! each scene: for each nut its parent, and hashes of its name, its transform and its other
-//! properties. Two nuts are the same if they agree in enough of that, and no other could be meant.
+//! each scene: for each nut its parent, and hashes of its name, its type, its transform and all its
+//! other properties. Two nuts are the same if they agree in enough of that, and no other could be meant.
 
 use crate::base::StateHasher;
 use crate::features::scenes::SceneSource;
@@ -28,6 +28,7 @@ struct Sketch {
     /// The parent's number, which is lower. The root has its own.
     parent: u32,
     name: u32,
+    kind: u32,
     transform: u32,
     properties: u32,
 }
@@ -49,9 +50,11 @@ impl Outline {
             };
             let properties = nut.overlay().entries().filter(|(key, _)| is_property(key));
             let properties = properties.map(|(key, value)| short_hash(&(key, value.to_text())));
+            let kind = nut.overlay().entries().find(|(key, _)| same_name(key, "type"));
             sketches.push(Sketch {
                 parent: nut.parent().unwrap_or_default(),
                 name: short_hash(&nut.name()),
+                kind: short_hash(&kind.map(|(_, value)| value.to_text())),
                 transform: short_hash(&TRANSFORM.map(|key| nut.vector(key).ok())),
                 properties: properties.fold(0, u32::wrapping_add),
             });
@@ -127,15 +130,15 @@ struct Side {
 }
 
 /// What two nuts may have in common. A zero stands for a part that is not compared.
-type Key = [u32; 4];
-/// The name, the transform, the properties and all below: which of them a [`Key`] has.
-type Parts = [bool; 4];
+type Key = [u32; 5];
+/// The name, the transform, the properties, all below and the type: which of them a [`Key`] has.
+type Parts = [bool; 5];
 
 impl Side {
     fn new(Outline(sketches): &Outline) -> Self {
         let (mut below, mut children) =
             (vec![0_u32; sketches.len()], vec![Vec::new(); sketches.len()]);
-        for (number, &Sketch { parent, name, transform, properties }) in
+        for (number, &Sketch { parent, name, transform, properties, .. }) in
             sketches.iter().enumerate().skip(1).rev()
         {
             let whole = short_hash(&(name, transform, properties, below[number]));
@@ -156,22 +159,23 @@ impl Side {
     }
 
     fn key(&self, number: u32, parts: Parts) -> Key {
-        let Sketch { name, transform, properties, .. } = self.sketches[number as usize];
-        let all = [name, transform, properties, self.below[number as usize]];
+        let Sketch { name, kind, transform, properties, .. } = self.sketches[number as usize];
+        let all = [name, transform, properties, self.below[number as usize], kind];
         std::array::from_fn(|at| if parts[at] { all[at] } else { 0 })
     }
 }
 
 impl Matcher {
-    const WHOLE: Parts = [true; 4];
-    const NAME: Parts = [true, false, false, false];
+    const WHOLE: Parts = [true; 5];
+    const NAME: Parts = [true, false, false, false, false];
+    const NAME_AND_TYPE: Parts = [true, false, false, false, true];
     /// What is enough among siblings if it singles out one nut on each side, best evidence first.
     const EVIDENCE: [Parts; 5] = [
-        [true, true, true, false],
-        [true, false, true, true],
-        [true, true, false, false],
-        [true, false, true, false],
-        [false, true, true, true],
+        [true, true, true, false, false],
+        [true, false, true, true, false],
+        [true, true, false, false, false],
+        [true, false, true, false, false],
+        [false, true, true, true, false],
     ];
 
     fn pair(&mut self, old: u32, new: u32) {
@@ -247,7 +251,7 @@ impl Matcher {
     /// Pairs the nuts that have got another parent, if they are the only ones so in their scenes.
     fn match_moved(&mut self) {
         let all = [0, 1].map(|at| (0..self.sides[at].sketches.len() as u32).collect());
-        for parts in [Self::NAME, Self::WHOLE] {
+        for parts in [Self::NAME_AND_TYPE, Self::WHOLE] {
             self.pair_unique(&all, parts);
             self.match_below();
         }
@@ -256,8 +260,9 @@ impl Matcher {
 
 impl From<Outline> for String {
     fn from(Outline(sketches): Outline) -> Self {
-        let words =
-            sketches.iter().flat_map(|it| [it.parent, it.name, it.transform, it.properties]);
+        let words = sketches
+            .iter()
+            .flat_map(|it| [it.parent, it.name, it.kind, it.transform, it.properties]);
         BASE64_STANDARD.encode(Vec::from_iter(words.flat_map(u32::to_le_bytes)))
     }
 }
@@ -270,8 +275,8 @@ impl TryFrom<String> for Outline {
         let bytes = BASE64_STANDARD.decode(text).map_err(|_| DAMAGED)?;
         let words =
             Vec::from_iter(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)));
-        let sketch = |(&[parent, name, transform, properties], number): (&[u32; 4], u32)| {
-            (parent < number.max(1)).then_some(Sketch { parent, name, transform, properties })
+        let sketch = |(&[parent, name, kind, transform, properties], number): (&[u32; 5], u32)| {
+            (parent < number.max(1)).then_some(Sketch { parent, name, kind, transform, properties })
         };
         words
             .as_chunks()

@@ -4,7 +4,7 @@ use super::Promise;
 use crate::base::{Error, ErrorKind, NutId};
 use crate::features::physics::PhysicsNut;
 use crate::features::scenes::Subtree;
-use crate::world::{Collision, Component, Context, Describe, Nut};
+use crate::world::{Collision, Component, Context, Describe, Nut, World};
 use scurry_assets::check_script_path;
 use scurry_jobs::Priority;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -43,6 +43,16 @@ pub struct Airlock {
     /// How much of the file is loaded, from 0 to 1.
     pub progress: f32,
     /// The root of the scene, once that is being attached.
+    pub level: NutId,
+}
+
+/// The message that an [`AirlockNut`] and its parent get once its scene is live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AirlockOpened {
+    /// The airlock.
+    pub airlock: NutId,
+    /// The root of its scene.
     pub level: NutId,
 }
 
@@ -111,6 +121,9 @@ impl AirlockNut {
                 false => AirlockState::Open,
             };
             world.edit(me).insert(Airlock { state, progress: 1.0, level });
+            if state == AirlockState::Open {
+                announce(world, me, level);
+            }
         });
         Ok(())
     }
@@ -189,7 +202,11 @@ impl Nut for AirlockNut {
         let Some(&Airlock { state, level, .. }) = cx.get::<Airlock>() else { return };
         match state {
             AirlockState::Loading => self.poll(cx),
-            AirlockState::Attaching if cx.nut(level).is_some() => set_state(cx, AirlockState::Open),
+            AirlockState::Attaching if cx.nut(level).is_some() => {
+                set_state(cx, AirlockState::Open);
+                let me = cx.id();
+                cx.defer(move |world| announce(world, me, level));
+            }
             AirlockState::Attaching if !cx.world().is_attaching(level) => {
                 set_state(cx, AirlockState::Failed)
             }
@@ -201,5 +218,12 @@ impl Nut for AirlockNut {
 fn set_state(cx: &mut Context, state: AirlockState) {
     if let Some(airlock) = cx.get_mut::<Airlock>() {
         airlock.state = state;
+    }
+}
+
+/// An airlock may have gone with the level that it has unloaded.
+fn announce(world: &mut World, airlock: NutId, level: NutId) {
+    if world.nut(airlock).is_some() {
+        world.announce(airlock, AirlockOpened { airlock, level });
     }
 }

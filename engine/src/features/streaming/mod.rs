@@ -7,7 +7,7 @@ mod promise;
 mod requests;
 mod waking;
 
-pub use airlock::{Airlock, AirlockNut, AirlockState};
+pub use airlock::{Airlock, AirlockNut, AirlockOpened, AirlockState};
 pub(crate) use attach::{Cursor, Progress};
 pub use promise::Promise;
 pub(crate) use promise::{noting_promises, with_promises};

@@ -19,6 +19,16 @@ impl<'w> Context<'w> {
     ///
     /// It is [`instantiate`](Self::instantiate) and [`attach`](Self::attach) in one. An error is
     /// reported, and the changes to the nut that was not made are dropped.
+    ///
+    /// The result borrows the context, so read from the context first:
+    ///
+    /// ```
+    /// # use scurry::prelude::*;
+    /// fn fire(cx: &mut Context, bullet: &Handle<Scene>) {
+    ///     let muzzle = cx.global_position();
+    ///     cx.spawn_scene(NutId::ROOT, bullet).set_position(muzzle);
+    /// }
+    /// ```
     pub fn spawn_scene(
         &mut self,
         parent: impl ToNut,

@@ -5,6 +5,7 @@ use crate::features::animation::{
     AnimatedModel, Animating, Animation, AnimationEvent, AnimationFinished, DeformedNode,
     MovedNode, PlacedSocket, Socket,
 };
+use crate::features::interpolation::Interpolation;
 use crate::features::physics::{
     CharacterNut, ContactWatchers, JointAnchors, JointBroke, JointNut, PhysicsNut, Simulation,
 };
@@ -15,7 +16,7 @@ use crate::features::rendering::{
 use crate::features::saves::{SaveResult, SavedGames};
 use crate::features::scenes::Scenes;
 use crate::features::scripting::Scripting;
-use crate::features::streaming::{Airlock, AirlockNut, Streaming};
+use crate::features::streaming::{Airlock, AirlockNut, AirlockOpened, Streaming};
 use crate::features::timers::{Timers, Timing};
 use crate::features::tweens::{TweenFinished, Tweener, Tweening, Tweens};
 use crate::world::{BuiltinNut, Component, NutType, Stage, Task, World};
@@ -47,6 +48,7 @@ impl Plugin for BuiltinFeatures {
             .notice::<JointBroke>("$jointBroke")
             .task(Task::each("characters", Stage::Physics, CharacterNut::step))
             .task(Task::exclusive("physics", Stage::Physics, World::step_physics))
+            .feature::<Interpolation>()
             .feature::<Scripting>()
             // These follow the scripts, whose changes then count in the same frame as Rust's.
             .feature::<Timing>()
@@ -65,6 +67,7 @@ impl Plugin for BuiltinFeatures {
             .feature::<Streaming>()
             .register::<AirlockNut>("AirlockNut")
             .component::<Airlock>("Airlock")
+            .notice::<AirlockOpened>("$airlockOpened")
             .task(Task::exclusive("streaming", Stage::First, World::advance_attachments))
             .feature::<SavedGames>()
             .notice::<SaveResult>("$saveResult")

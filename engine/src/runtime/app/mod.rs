@@ -2,10 +2,12 @@
 
 mod args;
 mod callbacks;
+mod console;
 mod features;
 mod files;
 mod interrupt;
 mod limiter;
+mod log_file;
 mod logger;
 mod plugin;
 mod recording;
@@ -46,6 +48,7 @@ pub struct App {
     actions: BTreeMap<String, Vec<Binding>>,
     reporter: Reporter,
     log_listeners: Vec<logger::Listener>,
+    log_file: log_file::LogFile,
     /// The names of the host states. A host exists only if the run starts in it.
     hosts: Vec<String>,
     /// Options that override those of the file, as keys and JSON. The command line's follow.
@@ -89,6 +92,7 @@ impl App {
             actions: BTreeMap::new(),
             reporter: Reporter::default(),
             log_listeners: Vec::new(),
+            log_file: Default::default(),
             hosts: Vec::new(),
             overrides: Vec::new(),
             project_dirs: Vec::new(),
@@ -104,6 +108,7 @@ impl App {
     /// folder of the crate that calls this, and the current folder.
     #[track_caller]
     pub fn from_args() -> Self {
+        console::attach();
         Self { project_dirs: files::candidate_project_dirs(Location::caller()), ..Self::new() }
             .args(std::env::args_os().skip(1))
     }

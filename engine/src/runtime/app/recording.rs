@@ -39,6 +39,8 @@ const LOCAL_OPTIONS: &[&str] = &[
     "Worker Count",
     "Background Workers",
     "Chunk Size",
+    "Graphics API",
+    "Icon",
     "Headless Drawing",
     "No-Op Device",
     "Error Texts",

@@ -3,11 +3,13 @@
 use super::args::{Args, help};
 use super::limiter::Limiter;
 use super::recording::{Frame, Next, Recorder, Replay};
-use super::{App, files, interrupt, logger, tune};
+use super::{App, console, files, interrupt, logger, tune};
 use crate::base::{Error, ErrorKind, Fields, InputEvent, InputScript, NutId, VERSION, disk};
 use crate::runtime::device::with_window;
 use crate::runtime::engine::{Engine, FrameInput};
+use scurry_jobs::panic_message;
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -28,7 +30,7 @@ struct Run {
 }
 
 pub(super) fn run(mut app: App) -> ExitCode {
-    logger::start(std::mem::take(&mut app.log_listeners));
+    logger::start(std::mem::take(&mut app.log_listeners), app.log_file.clone());
     let outcome = if app.setup_error.is_none() && (app.args.help || app.args.version) {
         let flags = app.args.help.then(|| format!("\n\nFlags:\n  {}", help(&app.flags)));
         print_line(&format!("Made with Scurry {VERSION}{}", flags.unwrap_or_default()));
@@ -38,7 +40,7 @@ pub(super) fn run(mut app: App) -> ExitCode {
     } else if app.setup_error.is_none() && app.args.tune {
         return tune::tune(&app).unwrap_or_else(|error| app.reporter.fail(error).code().into());
     } else {
-        play(app)
+        play_for_a_player(app)
     };
     outcome.map_or_else(|error| error.code().into(), |()| ExitCode::SUCCESS)
 }
@@ -46,6 +48,24 @@ pub(super) fn run(mut app: App) -> ExitCode {
 /// Prints a line. Unlike `println!`, it does not panic if standard output is closed.
 pub(super) fn print_line(line: &str) {
     drop(writeln!(std::io::stdout(), "{line}"));
+}
+
+/// Plays, and sees to it that a player without a terminal learns why the game has ended.
+fn play_for_a_player(app: App) -> Result<(), Error> {
+    let Args { headless, frames, replay, .. } = &app.args;
+    let is_unattended = *headless || frames.is_some() || replay.is_some();
+    let alert = |text: String| {
+        if !is_unattended {
+            console::alert(&text);
+        }
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(|| play(app))).unwrap_or_else(|panic| {
+        let text = format!("the engine has panicked: {}", panic_message(&*panic));
+        log::error!("{text}");
+        alert(text);
+        resume_unwind(panic)
+    });
+    outcome.inspect_err(|error| alert(format!("{error} [code {}]", error.code())))
 }
 
 /// Any error that this returns has been logged.
@@ -65,11 +85,13 @@ fn play(mut app: App) -> Result<(), Error> {
     }
     let modules = Arc::clone(game.world.modules());
     let window = game.world.window().clone();
+    let icon = game.world.services.options.icon(&game.world.services.assets);
+    let icon = icon.map_err(|error| game.world.report(error)).ok().flatten();
     let mut game = Some(game);
     let play = |renderer, device| {
         game.take().map_or(Ok(()), |game| run.play(game.start(renderer, device)?))
     };
-    let played = with_window(&window, &modules, play);
+    let played = with_window(&window, icon.as_deref(), &modules, play);
     played.unwrap_or_else(|error| {
         Err(game.map_or(error.clone(), |mut game| {
             game.world.report_module_errors();
@@ -143,10 +165,11 @@ impl Run {
         };
         let nominal = engine.world.services.options.frame_time();
         let period = recorded.as_ref().map_or(nominal, |frame| Duration::from_nanos(frame.nanos));
-        let measured = if self.args.headless {
-            period
-        } else {
-            self.limiter.wait(period.min(Duration::from_secs(1)))
+        let follows_display = engine.world.window().vsync && recorded.is_none();
+        let measured = match engine.device.refresh().filter(|_| follows_display) {
+            _ if self.args.headless => period,
+            Some(refresh) => self.limiter.wait_for_display(refresh),
+            None => self.limiter.wait(period.min(Duration::from_secs(1))),
         };
 
         let open = engine.poll_device();

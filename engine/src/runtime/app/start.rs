@@ -3,8 +3,10 @@
 use super::args::Args;
 use super::recording::Replay;
 use super::{App, files};
-use crate::base::{Error, ErrorKind, Options, PLAY, Reporter, Severity, graphics_error};
-use crate::features::modules::{Modules, Workers, no_op_renderer};
+use crate::base::{
+    Error, ErrorKind, OPTIONS_FILE, Options, PLAY, Reporter, Severity, graphics_error,
+};
+use crate::features::modules::{EngineLink, Modules, no_op_renderer};
 use crate::features::profile::Profile;
 use crate::features::rendering::RenderService;
 use crate::features::saves::{DiskAccess, Saves};
@@ -58,6 +60,9 @@ impl App {
         loader.lints = self.args.strict;
         let mut saves = Saves::new(assets.dir(), &options);
         configure_saves(&mut saves, &self.args, replay);
+        let is_shipped =
+            assets.is_packed(OPTIONS_FILE) && saves.disk_access == DiskAccess::ReadWrite;
+        self.log_file.open(saves.folder().ok().filter(|_| is_shipped).as_deref());
 
         let profile = read_profile(&saves, replay, &mut reporter);
         let mut services =
@@ -142,11 +147,11 @@ impl App {
 
     /// Loads native plugins before the options are read, since the options include their settings.
     /// A recording cannot choose the plugins.
-    fn load_plugins(&mut self, assets: &Assets, workers: &Workers, reporter: &mut Reporter) {
+    fn load_plugins(&mut self, assets: &Assets, link: &Arc<EngineLink>, reporter: &mut Reporter) {
         let file = self.project_dir().and_then(|_| read_options_file(assets).ok());
         let overrides = [&self.overrides[..], &self.args.overrides].concat();
         for choice in GameOptions::plugins(file.as_ref(), &overrides) {
-            let added = add_plugin(&choice, &mut self.types, assets, workers);
+            let added = add_plugin(&choice, &mut self.types, assets, link);
             self.tasks.extend(added.map_err(|error| reporter.report(error)));
         }
     }
@@ -157,8 +162,8 @@ impl App {
         assets: &Assets,
         reporter: &mut Reporter,
     ) -> Result<Configuration, Error> {
-        let (workers, mut problems) = (Workers::default(), Vec::new());
-        self.load_plugins(assets, &workers, reporter);
+        let (link, mut problems) = (Arc::<EngineLink>::default(), Vec::new());
+        self.load_plugins(assets, &link, reporter);
         let (mut all, settings) = self.read_options(replay, assets, &mut problems)?;
         let options = &mut all.engine;
         if let Some(error) = problems.iter().find(|it| it.severity() > Severity::Warning) {
@@ -178,8 +183,8 @@ impl App {
         let tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
         scurry_profiling::start();
         let jobs = Arc::new(start_threads(options.worker_count, options.background_workers)?);
-        workers.get_or_init(|| Arc::downgrade(&jobs));
-        let modules = Modules::open(&options.modules, assets, &workers);
+        link.workers.get_or_init(|| Arc::downgrade(&jobs));
+        let modules = Modules::open(options, assets, &link);
         modules.take_errors().into_iter().for_each(|error| reporter.report(error));
         Ok(Configuration { options: all, settings, states, tasks, jobs, modules })
     }

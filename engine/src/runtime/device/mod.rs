@@ -8,13 +8,27 @@ mod module;
 #[cfg(feature = "gamepad")]
 mod pads;
 #[cfg(feature = "graphics")]
+mod proxy;
+#[cfg(feature = "graphics")]
 mod window;
 
 use crate::base::{Error, ErrorKind, InputEvent, Window, WindowChange};
 use crate::features::modules::Modules;
 use glam::UVec2;
+use scurry_assets::Texture;
 use scurry_render::{RenderError, Renderer};
 use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use module::input_event;
+
+/// The refresh of the display that a window is on.
+#[derive(Clone, Copy)]
+pub(crate) struct Refresh {
+    pub period: Duration,
+    /// Whether presenting a frame under VSync waits for the display.
+    pub blocks: bool,
+}
 
 /// A window and the gamepads, as the game's thread sees them. The default methods suit no window.
 pub(crate) trait Device: Send {
@@ -27,6 +41,11 @@ pub(crate) trait Device: Send {
     fn set_mouse_locked(&mut self, _locked: bool) {}
 
     fn change_window(&mut self, _change: WindowChange) {}
+
+    /// The display's refresh, if it is known.
+    fn refresh(&self) -> Option<Refresh> {
+        None
+    }
 
     /// Restarts the renderer, on the thread where that is allowed.
     fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
@@ -56,12 +75,13 @@ impl Device for NullDevice {
 /// Plays a game in the window module's window, or else the built-in one. Needs the main thread.
 pub(crate) fn with_window<R: Send>(
     wanted: &Window,
+    #[cfg_attr(not(feature = "graphics"), expect(unused_variables))] icon: Option<&Texture>,
     modules: &Arc<Modules>,
     game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
 ) -> Result<R, Error> {
     let played = module::with_window(wanted, modules, game);
     #[cfg(feature = "graphics")]
-    return played.unwrap_or_else(|game| window::with_window(wanted, modules, game));
+    return played.unwrap_or_else(|game| window::with_window(wanted, icon, modules, game));
     #[cfg(not(feature = "graphics"))]
     played.unwrap_or_else(|_| {
         Err(Error::new(ErrorKind::Window, &[&crate::features::modules::NO_GRAPHICS]))

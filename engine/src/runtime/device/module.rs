@@ -114,7 +114,7 @@ impl Device for ModuleProxy {
         let spare = std::mem::take(&mut self.events);
         let is_open = if let Some(Request::Poll(mut polled)) = self.call(Request::Poll(spare)) {
             for event in polled.drain(..) {
-                events.extend(translate(&event).map_err(|cause| self.report(&cause)));
+                events.extend(input_event(&event).map_err(|cause| self.report(&cause)));
             }
             self.events = polled;
             true
@@ -146,7 +146,9 @@ impl Device for ModuleProxy {
     }
 }
 
-fn translate(event @ &Event { kind, number, x, y, .. }: &Event) -> Result<InputEvent, String> {
+pub(crate) fn input_event(
+    event @ &Event { kind, number, x, y, .. }: &Event,
+) -> Result<InputEvent, String> {
     let (pad, at) = (number.try_into().unwrap_or(u8::MAX), Vec2::new(x, y));
     Ok(match kind {
         EventKind::PRESS | EventKind::RELEASE | EventKind::AXIS => {

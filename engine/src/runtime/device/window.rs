@@ -4,15 +4,15 @@
 //! runs on another, so it does not freeze while Windows holds the main thread during a drag.
 
 use super::clipboard::Clipboard;
-#[cfg(feature = "gamepad")]
-use super::pads::Pads;
-use super::{Device, keys, run_on_game_thread};
+use super::proxy::{Request, WindowEvents, WindowProxy};
+use super::{Device, Refresh, keys, run_on_game_thread};
 use crate::base::{Error, ErrorKind, InputEvent, Key, WindowChange, graphics_error};
 use crate::features::modules::Modules;
-use crossbeam::channel::{Sender, bounded};
+use crossbeam::channel::{Receiver, Sender, bounded};
 use glam::{DVec2, UVec2, Vec2};
 use parking_lot::Mutex;
-use scurry_render::{RenderError, Renderer};
+use scurry_assets::Texture;
+use scurry_render::Renderer;
 use std::sync::Arc;
 use std::time::Duration;
 use winit::application::ApplicationHandler;
@@ -20,13 +20,15 @@ use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
 use winit::event::{
     DeviceEvent, DeviceId, ElementState, Ime, KeyEvent, MouseScrollDelta, StartCause, WindowEvent,
 };
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::ModifiersState;
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::window::{CursorGrabMode, Fullscreen, Icon, Window, WindowId};
 
 /// How soon a grab of the mouse that was refused is tried again.
 const GRAB_RETRY: Duration = Duration::from_millis(100);
-/// How often the wait for a renderer restart checks that the window is still open.
-const CLOSE_CHECK: Duration = Duration::from_millis(100);
+/// How long a system that ends the process waits for the game to shut down.
+const SHUTDOWN: Duration = Duration::from_secs(5);
 
 /// The pixels of touchpad scrolling that count as one line of a mouse wheel.
 const PIXELS_PER_LINE: f64 = 40.0;
@@ -34,43 +36,20 @@ const PIXELS_PER_LINE: f64 = 40.0;
 /// The renderer of the opened window, or the error from opening it.
 type OpenResult = Result<Renderer, Error>;
 
-/// From the game's thread to the main thread.
-enum Request {
-    LockMouse(bool),
-    Change(WindowChange),
-    Restart(Box<Renderer>, Sender<(Box<Renderer>, Result<(), RenderError>)>),
-    Exit,
-}
-
-/// From the main thread to the game's.
-#[derive(Default)]
-struct WindowEvents {
-    events: Vec<InputEvent>,
-    warnings: Vec<Error>,
-    closed: bool,
-}
-
-/// The window, as the game's thread sees it.
-struct WindowProxy {
-    shared: Arc<Mutex<WindowEvents>>,
-    requests: EventLoopProxy<Request>,
-    mouse_locked: bool,
-    #[cfg(feature = "gamepad")]
-    pads: Option<Pads>,
-}
-
 /// The window and its event handler, on the main thread.
 struct WindowHost {
     modules: Arc<Modules>,
     wanted: crate::base::Window,
+    icon: Option<Icon>,
     shared: Arc<Mutex<WindowEvents>>,
+    /// Disconnects when the game has shut down.
+    running: Receiver<()>,
     /// Takes the renderer to the game's thread, once there is a window.
     opened: Option<Sender<OpenResult>>,
     window: Option<Arc<Window>>,
     resize_due: bool,
     focused: bool,
-    /// Whether the held modifiers make a key a shortcut, which types no text.
-    in_shortcut: bool,
+    modifiers: ModifiersState,
     clipboard: Clipboard,
     /// Whether the input method is on.
     has_caret: bool,
@@ -84,31 +63,29 @@ struct WindowHost {
 /// thread, and a process can do it only once.
 pub(super) fn with_window<R: Send>(
     wanted: &crate::base::Window,
+    icon: Option<&Texture>,
     modules: &Arc<Modules>,
     game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
 ) -> Result<R, Error> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|cause| no_window(&cause))?;
-    let (opened, renderer) = bounded(1);
+    let mut builder = EventLoop::with_user_event();
+    // That menu's Quit ends the process without asking the game.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|cause| no_window(&cause))?;
+    let ((opened, renderer), (is_running, running)) = (bounded(1), bounded(0));
     let shared = Arc::default();
-    let proxy = WindowProxy {
-        shared: Arc::clone(&shared),
-        requests: event_loop.create_proxy(),
-        mouse_locked: false,
-        #[cfg(feature = "gamepad")]
-        pads: {
-            let WindowEvents { events, warnings, .. }: &mut WindowEvents = &mut shared.lock();
-            Pads::open(events).map_err(|warning| warnings.push(warning)).ok()
-        },
-    };
+    let proxy = WindowProxy::new(&shared, event_loop.create_proxy(), is_running);
     let mut host = WindowHost {
         modules: Arc::clone(modules),
         wanted: wanted.clone(),
+        icon: icon.and_then(|it| Icon::from_rgba(it.to_rgba8(), it.size()[0], it.size()[1]).ok()),
         shared,
+        running,
         opened: Some(opened),
         window: None,
         resize_due: false,
         focused: true,
-        in_shortcut: false,
+        modifiers: ModifiersState::empty(),
         clipboard: Clipboard::default(),
         has_caret: false,
         wants_grab: false,
@@ -136,60 +113,11 @@ fn no_window(cause: &dyn std::fmt::Display) -> Error {
     Error::new(ErrorKind::Window, &[&plain.unwrap_or(&cause).trim_end_matches('.')])
 }
 
-impl Device for WindowProxy {
-    fn poll(&mut self, events: &mut Vec<InputEvent>, warnings: &mut Vec<Error>) -> bool {
-        #[cfg(feature = "gamepad")]
-        if let Some(pads) = &mut self.pads {
-            pads.poll(events);
-        }
-        let shared = &mut self.shared.lock();
-        events.append(&mut shared.events);
-        warnings.append(&mut shared.warnings);
-        !shared.closed
-    }
-
-    fn set_mouse_locked(&mut self, locked: bool) {
-        if std::mem::replace(&mut self.mouse_locked, locked) != locked {
-            self.request(Request::LockMouse(locked));
-        }
-    }
-
-    fn change_window(&mut self, change: WindowChange) {
-        self.request(Request::Change(change));
-    }
-
-    fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
-        let (reply, answer) = bounded(1);
-        let lent = Box::new(std::mem::replace(renderer, Renderer::null()?));
-        self.request(Request::Restart(lent, reply));
-        // A request that arrives as the event loop ends may be neither answered nor dropped.
-        while !self.shared.lock().closed {
-            if let Ok((restarted, outcome)) = answer.recv_timeout(CLOSE_CHECK) {
-                *renderer = *restarted;
-                return outcome;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl WindowProxy {
-    /// A failure to send is ignored: the event loop has ended, which `poll` reports.
-    fn request(&self, request: Request) {
-        drop(self.requests.send_event(request));
-    }
-}
-
-impl Drop for WindowProxy {
-    fn drop(&mut self) {
-        self.request(Request::Exit);
-    }
-}
-
 impl WindowHost {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Renderer, Error> {
         let attributes = Window::default_attributes()
             .with_title(&self.wanted.name)
+            .with_window_icon(self.icon.take())
             .with_inner_size(self.size())
             .with_fullscreen(self.fullscreen());
         let window =
@@ -197,7 +125,21 @@ impl WindowHost {
         self.emit(resized(window.inner_size()));
         self.emit(InputEvent::Scale(window.scale_factor() as f32));
         self.window = Some(Arc::clone(&window));
+        self.note_refresh();
         self.modules.renderer(Some(window)).map_err(graphics_error)
+    }
+
+    /// Looks up the refresh of the window's display. On Wayland, a window is on none until it shows.
+    fn note_refresh(&self) {
+        let Some(window) = &self.window else { return };
+        let monitor = window.current_monitor().or_else(|| window.available_monitors().next());
+        let millihertz =
+            monitor.and_then(|it| it.refresh_rate_millihertz()).filter(|&it| it >= 1000);
+        let display = window.display_handle().map(|it| it.as_raw());
+        self.shared.lock().refresh = millihertz.map(|millihertz| Refresh {
+            period: Duration::from_secs(1000) / millihertz,
+            blocks: !matches!(display, Ok(RawDisplayHandle::Wayland(_))),
+        });
     }
 
     fn size(&self) -> Size {
@@ -241,13 +183,23 @@ impl WindowHost {
         }
     }
 
+    /// Whether the held modifiers make a key a shortcut, which types no text. Control with Alt is
+    /// how Windows reports AltGr, which types.
+    fn in_shortcut(&self) -> bool {
+        self.modifiers.super_key() || (self.modifiers.control_key() && !self.modifiers.alt_key())
+    }
+
     fn emit_keyboard(&mut self, event: &KeyEvent, is_synthetic: bool) {
         let key = keys::from_keyboard(event.physical_key);
         // Synthetic events report the keys held on gaining focus. Drop the Tab of Alt+Tab.
         if is_synthetic {
             return self.emit_key(key.filter(|key| key.is_modifier()), event.state);
         }
-        if self.in_shortcut && key == Some(Key::V) && event.state.is_pressed() {
+        let is_quit = self.modifiers.super_key() && event.logical_key == "q";
+        if cfg!(target_os = "macos") && is_quit && event.state.is_pressed() {
+            return self.emit(InputEvent::CloseRequested);
+        }
+        if self.in_shortcut() && key == Some(Key::V) && event.state.is_pressed() {
             let pasted = self.clipboard.paste();
             // In one piece with the press, which must be in the same frame.
             let press = if event.repeat { InputEvent::Repeat } else { InputEvent::Press };
@@ -257,7 +209,7 @@ impl WindowHost {
             Some(key) if event.repeat => self.emit(InputEvent::Repeat(key)),
             _ => self.emit_key(key, event.state),
         }
-        if let (Some(text), true) = (&event.text, event.state.is_pressed() && !self.in_shortcut) {
+        if let (Some(text), true) = (&event.text, event.state.is_pressed() && !self.in_shortcut()) {
             self.emit_text(text);
         }
     }
@@ -311,6 +263,12 @@ impl WindowHost {
         };
         event_loop.set_control_flow(ControlFlow::Wait);
         window.set_cursor_visible(!wanted);
+        // These systems pin the pointer where it is, even outside the window, where a click would go
+        // to another program.
+        if wanted && cfg!(any(windows, target_os = "macos")) {
+            let PhysicalSize { width, height } = window.inner_size();
+            window.set_cursor_position(PhysicalPosition::new(width / 2, height / 2)).ok();
+        }
         let modes: &[CursorGrabMode] = match wanted {
             true => &[CursorGrabMode::Locked, CursorGrabMode::Confined],
             false => &[CursorGrabMode::None],
@@ -359,6 +317,14 @@ impl ApplicationHandler<Request> for WindowHost {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        // Wayland tells of no move, but the cursor enters again when a drag ends.
+        if let WindowEvent::Moved(_)
+        | WindowEvent::Resized(_)
+        | WindowEvent::Focused(_)
+        | WindowEvent::CursorEntered { .. } = event
+        {
+            self.note_refresh();
+        }
         match event {
             WindowEvent::CloseRequested => self.emit(InputEvent::CloseRequested),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
@@ -378,11 +344,7 @@ impl ApplicationHandler<Request> for WindowHost {
                 self.shared.lock().events.extend(InputEvent::composing(&text))
             }
             WindowEvent::Ime(Ime::Commit(text)) => self.emit_text(&text),
-            WindowEvent::ModifiersChanged(now) => {
-                // Control with Alt is how Windows reports AltGr, which types.
-                let held = now.state();
-                self.in_shortcut = held.super_key() || (held.control_key() && !held.alt_key());
-            }
+            WindowEvent::ModifiersChanged(now) => self.modifiers = now.state(),
             WindowEvent::MouseInput { state, button, .. } => {
                 self.emit_key(keys::from_mouse(button), state)
             }
@@ -394,6 +356,12 @@ impl ApplicationHandler<Request> for WindowHost {
             WindowEvent::MouseWheel { delta, .. } => self.emit_wheel(delta),
             _ => {}
         }
+    }
+
+    /// When the player logs out of macOS, or quits from its Dock, the process ends right after this.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        (self.opened, self.shared.lock().closed) = (None, true);
+        self.running.recv_timeout(SHUTDOWN).ok();
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {

@@ -12,7 +12,7 @@ pub(crate) use verify::Verifier;
 use crate::base::{Error, ErrorKind, InputEvent, NutId, graphics_error};
 use crate::features::rendering::SceneRenderer;
 use crate::features::saves::Outcome;
-use crate::runtime::device::Device;
+use crate::runtime::device::{Device, input_event};
 use crate::runtime::report::Report;
 use crate::world::{JobEvent, Services, World};
 use glam::UVec2;
@@ -240,6 +240,10 @@ impl Engine {
     pub(crate) fn poll_device(&mut self) -> bool {
         let mut warnings = Vec::new();
         let open = self.device.poll(&mut self.next.input, &mut warnings);
+        for event in self.world.modules().take_input() {
+            let refuse = |cause| warnings.push(Error::new(ErrorKind::ModuleFailed, &[&cause]));
+            self.next.input.extend(input_event(&event).map_err(refuse));
+        }
         self.world.report_all(warnings);
         open
     }
@@ -268,6 +272,7 @@ impl Engine {
     fn play_and_draw(&mut self, dt: Duration) {
         let played = self.verifier.is_some().then(|| self.before_verifying(dt));
         self.simulate(dt);
+        self.world.serve_modules();
         self.draw();
         self.apply_pending_switch();
         self.world.write_profile();
@@ -296,10 +301,12 @@ impl Engine {
         if self.world.take_skip_drawing() {
             return;
         }
-        let mut packet = match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
-            Ok(packet) => packet,
-            Err(error) => return self.restart_renderer(&error),
-        };
+        let mut packet =
+            match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire_unless_stalled()) {
+                Ok(Some(packet)) => packet,
+                Ok(None) => return,
+                Err(error) => return self.restart_renderer(&error),
+            };
         self.last_record = self.world.timed(Phase::Record, |world| {
             let size = self.picture_size.unwrap_or(world.input().window_size());
             let stats = self.scene_renderer.record(world, &self.renderer, size, &mut packet);

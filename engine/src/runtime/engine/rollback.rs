@@ -2,6 +2,7 @@
 
 use super::Engine;
 use crate::base::{CowBox, Error, Fields, InputViews, Options, Window};
+use crate::features::rendering::EnvironmentNut;
 use crate::features::saves::{GameCheckpoint, NamedCheckpoints};
 use crate::world::{ExtensionCheckpoint, Scope, Settings};
 use std::mem::take;
@@ -19,6 +20,7 @@ struct Surroundings {
     inputs: Box<InputViews>,
     window: Window,
     options: Options,
+    render_options: EnvironmentNut,
     settings: Settings,
     quitting: bool,
     profile: CowBox<Fields>,
@@ -59,6 +61,7 @@ impl Engine {
                 inputs: services.inputs.clone(),
                 window: services.window.clone(),
                 options: services.options.clone(),
+                render_options: world.render_service().environment.clone(),
                 settings: services.settings.clone(),
                 quitting: services.quitting,
                 profile: world.profile_service().values.clone(),
@@ -84,6 +87,7 @@ impl Engine {
                 inputs,
                 window,
                 options,
+                render_options,
                 settings,
                 quitting,
                 profile,
@@ -97,6 +101,7 @@ impl Engine {
             engine.world.restore_extensions(extensions);
             engine.world.profile_service_mut().values.clone_from(profile);
             engine.world.saves_mut().checkpoints.clone_from(checkpoints);
+            engine.world.render_service_mut().environment.clone_from(render_options);
             let services = &mut engine.world.snapshot.services;
             services.inputs.clone_from(inputs);
             services.window.clone_from(window);

@@ -3,7 +3,7 @@
 mod view;
 
 use crate::base::{Choice, Error, ErrorKind, NutId};
-use crate::features::modules::{OpenedLibrary, Workers, unusable};
+use crate::features::modules::{EngineLink, OpenedLibrary, unusable};
 use crate::world::{
     AnyExtension, AnySettings, Presence, Property, PropertyStorage, Registry, Scope, Stage, Task,
     Watcher, World,
@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use scurry_assets::Assets;
 use scurry_module::{Clock, Failure, Instance, Outcome, Plugin, PluginRef, RegistryRef, WorldRef};
 use serde_json::Value;
+use std::sync::Arc;
 use view::WorldView;
 
 /// A plugin's types, settings and watchers. None is added unless its `describe` succeeds.
@@ -37,9 +38,9 @@ pub(crate) fn add_plugin(
     choice: &Choice,
     types: &mut Registry,
     assets: &Assets,
-    workers: &Workers,
+    link: &Arc<EngineLink>,
 ) -> Result<Task, Error> {
-    let OpenedLibrary { library, path } = OpenedLibrary::<PluginRef>::new(choice, assets, workers)?;
+    let OpenedLibrary { library, path } = OpenedLibrary::<PluginRef>::new(choice, assets, link)?;
     let (name, mut subscriptions) = (library.name(), Subscriptions::default());
     let to_error = |cause: &dyn std::fmt::Display| unusable(&choice.path, cause);
     let mut first = library.create().map_err(|it| to_error(&it))?;

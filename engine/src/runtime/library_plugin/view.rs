@@ -2,7 +2,6 @@
 
 use super::parse;
 use crate::base::{Control, Error, ErrorKind};
-use crate::features::physics::Filter;
 use crate::world::{NutRef, World};
 use glam::Vec3;
 use scurry_module::{self as abi, Failure, Outcome, Pose};
@@ -87,14 +86,7 @@ impl abi::World for WorldView<'_> {
     }
 
     fn cast_ray(&self, ray: abi::Ray, filter: abi::Filter) -> Outcome<Option<abi::RayHit>> {
-        let query = Filter::default().layers(filter.mask).except(filter.except.into());
-        let query = if filter.triggers == 0 { query } else { query.with_triggers() };
-        let hit = self.world.cast_ray(ray.origin, ray.direction, ray.length, query);
-        Ok(hit.map(|hit| abi::RayHit {
-            body: hit.nut.id().into(),
-            normal: hit.normal,
-            distance: hit.distance,
-        }))
+        Ok(self.world.cast_module_ray(ray, filter))
     }
 
     fn add_impulse(&mut self, nut: u64, impulse: Vec3) -> Outcome {

@@ -20,7 +20,7 @@ impl World {
             let kind = match key {
                 "On Load Nut" => PropertyKind::Resource("Scene"),
                 "Background Color" => PropertyKind::Color,
-                "Error Texts" | "Former Save Folder" | "Game Id" => PropertyKind::Text,
+                "Error Texts" | "Former Save Folder" | "Game Id" | "Icon" => PropertyKind::Text,
                 _ => plain.kind,
             };
             Property { kind, ..plain }
@@ -31,8 +31,14 @@ impl World {
 
     /// The value of an option, as options.json would give it.
     pub fn option(&self, key: &str) -> Result<Value, Error> {
-        field_of(&GameOptions::of(self), GameOptions::known(key, &[])?)
-            .map_err(|cause| Error::new(ErrorKind::Unwritable, &[&cause]))
+        value_of(&GameOptions::of(self), key)
+    }
+
+    /// As [`option`](Self::option), but a rendering option that is unset has its default, not `null`.
+    pub fn option_or_default(&self, key: &str) -> Result<Value, Error> {
+        let mut options = GameOptions::of(self);
+        options.environment.fill_defaults();
+        value_of(&options, key)
     }
 
     /// Changes an option by the rules of options.json, in which `null` is its default. A value that
@@ -64,4 +70,9 @@ impl World {
         self.render_service_mut().environment = options.environment;
         Ok(())
     }
+}
+
+fn value_of(options: &GameOptions, key: &str) -> Result<Value, Error> {
+    field_of(options, GameOptions::known(key, &[])?)
+        .map_err(|cause| Error::new(ErrorKind::Unwritable, &[&cause]))
 }

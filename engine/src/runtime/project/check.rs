@@ -49,6 +49,10 @@ impl Project {
                 FileKind::StateMachine => load::<StateMachine>(assets, path),
                 FileKind::Model => load::<Model>(assets, path),
                 FileKind::Texture => load::<Texture>(assets, path),
+                FileKind::Other if path.to_lowercase().ends_with(".wgsl") => {
+                    problems.extend(check_wgsl(assets, path).err());
+                    continue;
+                }
                 FileKind::Other => match self.loader.types.language() {
                     Some(language) if language.has(path) => {
                         problems.extend((language.check)(assets, path).err().map(Error::from));
@@ -95,6 +99,7 @@ impl Project {
             let key = "Save Folder";
             problems.push(at(key, Error::new(ErrorKind::BadOption, &[&key, &error])));
         }
+        problems.extend(options.icon(assets).err().map(|error| at("Icon", error)));
         let states = options.states.values().map(|path| ("States", path));
         let mut scenes = Vec::new();
         for (key, path) in
@@ -138,6 +143,17 @@ fn load<T: Resource>(assets: &Assets, path: &str) -> Result<Box<dyn Any>, Error>
 
 fn read(assets: &Assets, path: &str) -> Option<Document> {
     Document::parse(path, &assets.bytes(path).ok()?).ok()
+}
+
+fn check_wgsl(assets: &Assets, path: &str) -> Result<(), Error> {
+    let checked = scurry_render::check_shader(&assets.load(path)?);
+    let at_line = |cause: scurry_assets::AssetError| {
+        Error::new(ErrorKind::BadShader, &[&cause.message]).in_file(path, cause.line)
+    };
+    let Some(line) = checked.map_err(at_line)? else { return Ok(()) };
+    let cause = "this takes a derivative, as `textureSample` does, in a loop whose count varies by \
+        pixel. Direct3D 12 refuses that: use `textureSampleLevel` or `textureSampleGrad`";
+    Err(Error::new(ErrorKind::Lint, &[&cause]).in_file(path, Some(line)))
 }
 
 /// Loading stops at the first invalid property, so after a failure each is read separately.

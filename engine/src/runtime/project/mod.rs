@@ -9,9 +9,11 @@ use crate::base::{Choices, Error, ErrorKind, OPTIONS_FILE, Options, Severity, di
 use crate::features::rendering::EnvironmentNut;
 use crate::features::scenes::Loader;
 use crate::world::{Baker, Settings};
-use scurry_assets::{PackSummary, Packer, is_model, project_files};
+use scurry_assets::{PackSummary, Packer, Texture, is_model, project_files};
 use scurry_jobs::JobPool;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A project with the types of a game, none of whose hooks run. [`App::open`](crate::App::open)
 /// makes one.
@@ -51,10 +53,20 @@ impl Project {
     /// The files of the dynamic libraries that its options name, from the project's folder. They
     /// cannot be loaded from a pack.
     pub fn libraries(&self) -> Vec<PathBuf> {
+        self.libraries_named([DLL_PREFIX, DLL_SUFFIX])
+    }
+
+    /// As [`libraries`](Self::libraries), on a system whose libraries have this prefix and suffix.
+    pub fn libraries_named(&self, affixes: [&str; 2]) -> Vec<PathBuf> {
         let Choices { graphics, physics, window, audio } = &self.options.modules;
         let choices =
             [graphics, physics, window, audio].into_iter().flatten().chain(&self.options.plugins);
-        choices.map(|choice| choice.file(Path::new(""))).collect()
+        choices.map(|choice| choice.file_named(Path::new(""), affixes)).collect()
+    }
+
+    /// The picture that its option `"Icon"` names, if it has that.
+    pub fn icon(&self) -> Result<Option<Arc<Texture>>, Error> {
+        self.options.icon(&self.loader.assets)
     }
 
     /// Fails if a file that the project names is missing or cannot be loaded. Unlike a

@@ -5,7 +5,7 @@ use crate::base::{Error, Input, NutId, Time};
 use crate::world::edit::Sink;
 use crate::world::lifecycle::Spawn;
 use crate::world::{
-    Command, Edit, Extension, Nut, NutRef, NutType, Reach, Snapshot, Spawned, Target, ToNut, World,
+    Command, Edit, Extension, NutRef, NutType, Reach, Snapshot, Spawned, Target, ToNut, World,
     command,
 };
 use glam::Vec3;
@@ -89,9 +89,9 @@ impl<'w> Context<'w> {
         self.edit(nut).send(message);
     }
 
-    /// Changes another nut's own fields. See [`Edit::modify`].
+    /// Changes another nut's fields, or its values of a built-in type. See [`Edit::modify`].
     #[inline]
-    pub fn modify<T: Nut>(
+    pub fn modify<T: NutType>(
         &mut self,
         nut: impl ToNut,
         change: impl FnOnce(&mut T) + Clone + Send + Sync + 'static,

@@ -120,20 +120,28 @@ macro_rules! builtin_type {
             }
         }
 
-        $crate::world::blueprint!($name);
+        $crate::world::blueprint!($name, |nut, change| nut.modify_component(change));
     };
 }
 pub(crate) use builtin_type;
 
 /// Makes a built-in type the bottom of a chain of bases.
 macro_rules! blueprint {
-    ($name:ident) => {
+    ($name:ident, |$nut:ident, $change:pat_param| $modify:expr) => {
         impl $crate::world::Blueprint for $name {
             type Layers = ();
             type Builtin = Self;
 
             fn into_parts(self) -> ((), Self) {
                 ((), self)
+            }
+
+            #[inline]
+            fn modify<N: $crate::world::ToNut>(
+                $nut: $crate::world::Edit<'_, N>,
+                $change: impl FnOnce(&mut Self) + Clone + Send + Sync + 'static,
+            ) -> $crate::world::Edit<'_, N> {
+                $modify
             }
         }
 
@@ -142,5 +150,6 @@ macro_rules! blueprint {
 }
 pub(crate) use blueprint;
 
-blueprint!(PlainNut);
-blueprint!(WorldNut);
+// These two have no values to change.
+blueprint!(PlainNut, |nut, _| nut);
+blueprint!(WorldNut, |nut, _| nut);

@@ -6,6 +6,7 @@
 use super::{BuiltinNut, Description, Nut, ScriptHook, Stage};
 use crate::base::{FieldHasher, Fields, Playback, Tape, fields_of, relink};
 use crate::world::Context;
+use crate::world::{Edit, ToNut};
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
 use serde::Serialize;
@@ -19,6 +20,12 @@ pub(crate) trait Blueprint: Sized + Send + Sync + 'static {
 
     /// Splits the value into a whole nut's parts, with defaults for its bases.
     fn into_parts(self) -> (Self::Layers, Self::Builtin);
+
+    /// [`Edit::modify`], for wherever this type keeps its values.
+    fn modify<N: ToNut>(
+        nut: Edit<'_, N>,
+        change: impl FnOnce(&mut Self) + Clone + Send + Sync + 'static,
+    ) -> Edit<'_, N>;
 }
 
 /// A row of a pool, with its type erased.
@@ -85,6 +92,14 @@ impl<T: Nut> Blueprint for T {
 
     fn into_parts(self) -> (Stack<T>, Self::Builtin) {
         (Stack { base: Default::default(), own: self }, Default::default())
+    }
+
+    #[inline]
+    fn modify<N: ToNut>(
+        nut: Edit<'_, N>,
+        change: impl FnOnce(&mut Self) + Clone + Send + Sync + 'static,
+    ) -> Edit<'_, N> {
+        nut.modify_fields(change)
     }
 }
 
