@@ -1,5 +1,6 @@
 //! The plugin: registers the audio types and tasks, and chooses the mixer.
 
+use crate::Sounds;
 use crate::capture::Capture;
 use crate::extension::Audio;
 use crate::impacts::{self, Surface};
@@ -76,6 +77,7 @@ impl Plugin for AudioPlugin {
 }
 
 fn play_frame(world: &mut World) {
+    world.take_module_sounds().iter().for_each(|path| world.play_sound(path.as_str()));
     let dt = world.time().real_dt();
     world.feature_mut::<Music>().into_iter().for_each(|music| music.fade(dt));
     world.with_extension(Audio::play_frame);

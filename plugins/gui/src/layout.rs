@@ -129,7 +129,7 @@ impl<'w> Layout<'w> {
     pub fn of(
         root: NutRef<'w>,
         panel: &PanelNut,
-        foot: Option<Pos2>,
+        foot: Option<(Pos2, Rect)>,
         ui: &Ui,
         world: &'w World,
     ) -> Self {
@@ -141,9 +141,9 @@ impl<'w> Layout<'w> {
             if align[axis] == egui::Align::Max && foot.is_none() { -offset } else { offset }
         };
         let anchored = align.align_size_within_rect(size, window).min;
-        let corner = foot.map_or(anchored, |foot| (foot - size * Vec2::new(0.5, 1.0)).round());
+        let corner = foot.map_or(anchored, |(foot, _)| (foot - size * Vec2::new(0.5, 1.0)).round());
         layout.shift(0..layout.items.len(), corner.to_vec2() + Vec2::new(inward(0), inward(1)));
-        layout.clip(window);
+        layout.clip(foot.map_or(window, |(_, viewport)| viewport.intersect(window)));
         Self { items: layout.items, errors: layout.errors }
     }
 }

@@ -9,7 +9,7 @@ use crate::theme::Theme;
 use crate::typing;
 use crate::widgets::{BindingNut, PanelNut, TextFieldNut, WorldPanelNut};
 use egui::{Id, Order, Pos2, Rect, Sense, Ui};
-use scurry::glam::Vec3;
+use scurry::glam::{Vec2, Vec3};
 use scurry::{Binding, Key, NutId, NutRef, World, WorldNut};
 use std::cmp::Reverse;
 use std::mem::replace;
@@ -35,8 +35,10 @@ struct Root {
     nut: NutId,
     /// Within a layer, those in the world come first, the furthest at the bottom.
     order: (i32, Reverse<Option<u32>>),
-    /// For a panel in the world: the pixel of its point.
-    pixel: Option<scurry::glam::Vec2>,
+    /// For a panel in the world: the pixel of its point, and the corners of the viewport that it is in.
+    pixels: Option<[Vec2; 3]>,
+    /// Which view of a split screen it is in. A panel in the world is a root once for each.
+    view: usize,
 }
 
 /// What all panels share in one frame.
@@ -50,24 +52,34 @@ struct Frame<'a> {
 }
 
 impl Root {
-    fn of(nut: NutRef<'_>, world: &World) -> Option<Self> {
+    fn of(
+        nut: NutRef<'_>,
+        world: &World,
+        view: usize,
+        camera: Option<&(NutRef<'_>, [Vec2; 2])>,
+    ) -> Option<Self> {
         let panel = world.fields(nut.id()).filter(|it: &&PanelNut| it.visible)?;
         (!nut.parent()?.is::<PanelNut>()).then_some(())?;
         let Some(WorldPanelNut { target, world_offset, range }) = world.fields(nut.id()) else {
-            return Some(Self { nut: nut.id(), order: (panel.layer, Reverse(None)), pixel: None });
+            let order = (panel.layer, Reverse(None));
+            return (view == 0).then_some(Self { nut: nut.id(), order, pixels: None, view });
         };
+        // A menu has one selection, so only the first player gets it.
+        let &(camera, [from, to]) = camera.filter(|_| view == 0 || !panel.menu)?;
         let above =
             || std::iter::successors(nut.parent(), |it| it.parent()).find(|it| it.is::<WorldNut>());
         let followed = if *target == NutId::NONE { above()? } else { world.nut(*target)? };
         let point = followed.drawn_position() + *world_offset;
-        let distance = world.active_camera()?.drawn_position().distance(point);
-        let pixel = world.pixel_of(point).filter(|pixel| pixel.abs().max_element() < 1e5)?;
+        let distance = camera.drawn_position().distance(point);
+        let pixel =
+            world.pixel_in(camera, point).filter(|pixel| pixel.abs().max_element() < 1e5)?;
         // The bits of a distance sort as it does.
         let order = (panel.layer, Reverse(Some(distance.to_bits())));
         (!followed.is_hidden() && (*range <= 0.0 || distance <= *range)).then_some(Self {
             nut: nut.id(),
             order,
-            pixel: Some(pixel),
+            pixels: Some([pixel, from, to]),
+            view,
         })
     }
 }
@@ -94,8 +106,13 @@ impl Panels {
     /// Lists the panels to draw, and returns the topmost menu among them.
     fn find_roots(&mut self, world: &World) -> Option<NutId> {
         self.roots.clear();
-        self.roots.extend(world.all::<PanelNut>().filter_map(|nut| Root::of(nut, world)));
-        self.roots.sort_unstable_by_key(|root| (root.order, root.nut));
+        let has_world_panels = world.all::<WorldPanelNut>().next().is_some();
+        let cameras = if has_world_panels { world.split_screen() } else { Vec::new() };
+        for view in 0..cameras.len().max(1) {
+            let root = |nut| Root::of(nut, world, view, cameras.get(view));
+            self.roots.extend(world.all::<PanelNut>().filter_map(root));
+        }
+        self.roots.sort_unstable_by_key(|root| (root.order, root.nut, root.view));
         let is_menu = |nut: &NutId| world.fields(*nut).is_some_and(|it: &PanelNut| it.menu);
         self.roots.iter().map(|root| root.nut).rfind(is_menu).filter(|_| !world.is_host())
     }
@@ -119,6 +136,7 @@ impl Panels {
         let mut frame = Frame { ui, game, theme: &theme(world), was_editing: self.editing.take() };
         for at in 0..self.roots.len() {
             let root = self.roots[at];
+            frame.game = if root.view == 0 { game } else { game.with(root.view) };
             self.show_panel(root, has_keys && menu == Some(root.nut), &mut frame, world);
         }
     }
@@ -133,8 +151,11 @@ impl Panels {
         else {
             return;
         };
-        let foot =
-            root.pixel.map(|pixel| Pos2::from(pixel.to_array()) / frame.ui.pixels_per_point());
+        let in_points = |pixel: Vec2| Pos2::from(pixel.to_array()) / frame.ui.pixels_per_point();
+        let foot = root
+            .pixels
+            .map(|it| it.map(in_points))
+            .map(|[foot, min, max]| (foot, Rect { min, max }));
         let Layout { items, errors } = Layout::of(nut, panel, foot, frame.ui, world);
         let mut selection = Selection::new(&items, panel.selected);
         let window = frame.ui.available_rect_before_wrap();

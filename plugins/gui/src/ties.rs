@@ -85,7 +85,7 @@ fn read_setting(world: &World, name: &str) -> Result<Value, Error> {
         None if same_name(name, "Fullscreen") => Ok(world.window().fullscreen.into()),
         None if same_name(name, "VSync") => Ok(world.window().vsync.into()),
         None if same_name(name, "Window Size") => Ok(world.window().size.to_array().into()),
-        None => world.option(name),
+        None => world.option_or_default(name),
     }
 }
 

@@ -25,6 +25,7 @@ export type ParticlesFinished = { emitter: Nut }
 export type Playing = { name: string, time: number, duration: number, finished: boolean }
 export type AnimationEvent = { name: string, model: Nut, animation: string, layer: string }
 export type AnimationFinished = { model: Nut, animation: string, layer: string }
+export type AirlockOpened = { airlock: Nut, level: Nut }
 export type JointBroke = { joint: Nut }
 export type TweenFinished = { name: string }
 export type SaveInfo = { name: string, label: string, time: number, state: string }

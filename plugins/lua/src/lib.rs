@@ -59,7 +59,8 @@ use machine::LuaMachine;
 use scurry::language::Machine;
 use scurry::prelude::*;
 use scurry::{
-    AnimationEvent, AnimationFinished, JointBroke, ParticlesFinished, SaveResult, TweenFinished,
+    AirlockOpened, AnimationEvent, AnimationFinished, JointBroke, ParticlesFinished, SaveResult,
+    TweenFinished,
 };
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
@@ -137,6 +138,7 @@ impl Plugin for LuaPlugin {
             Codec::of_engine::<ParticlesFinished>("particles_finished"),
             Codec::of_engine::<AnimationEvent>("animation_event"),
             Codec::of_engine::<AnimationFinished>("animation_finished"),
+            Codec::of_engine::<AirlockOpened>("airlock_opened"),
             Codec::of_engine::<JointBroke>("joint_broke"),
             Codec::of_engine::<TweenFinished>("tween_finished"),
         ]);

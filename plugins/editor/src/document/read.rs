@@ -3,7 +3,7 @@
 use super::comments::Scanner;
 use super::history::Source;
 use super::tree::{FileId, Key, NutData, Tree};
-use scurry::files::{Document, FORMAT_VERSION, Node, check_version, same_name};
+use scurry::files::{Document, FORMAT_VERSION, Node, SCENE_VERSION, check_version, same_name};
 use scurry::{AssetError, Error};
 use serde_json::Value;
 use std::ops::Range;
@@ -50,7 +50,7 @@ impl Tree {
     /// `"children"` nests nuts only in a scene. Elsewhere it is a plain property.
     pub(super) fn read(&mut self, file: FileId, document: &Document) -> Result<Vec<Key>, Error> {
         let root = document.root();
-        check_version(root, FORMAT_VERSION)?;
+        check_version(root, if file.is_scene { SCENE_VERSION } else { FORMAT_VERSION })?;
         let (mut keys, mut tops): (Vec<Key>, Vec<Key>) = Default::default();
         for (parent, data) in nut_data(document, file.is_scene)? {
             let key = self.add(file, parent.map(|place| keys[place]), Arc::new(data));

@@ -15,6 +15,17 @@ fn one_cube() -> Project {
 }
 
 #[test]
+fn a_scene_that_the_engine_has_written_opens_and_keeps_its_version() {
+    let project = one_cube();
+    let engine = project.app().build().unwrap();
+    let text = engine.world().dump(engine.world().find("/Scene").unwrap().id()).unwrap();
+    project.write("main.nut", text);
+    let version = project.json("main.nut")["version"].clone();
+    assert_eq!(edited(&project).saved_nuts(&project)[0]["name"], "Mine");
+    assert_eq!((&project.json("main.nut")["version"], version.as_u64()), (&version, Some(2)));
+}
+
+#[test]
 fn closing_with_unsaved_work_asks() {
     for (answer, quits, is_saved) in
         [("Cancel", false, false), ("Discard", true, false), ("Save", true, true)]

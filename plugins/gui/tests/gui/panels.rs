@@ -88,3 +88,22 @@ fn a_panel_in_the_world_stands_on_its_point_while_that_is_in_sight() {
         assert!(!is_at(&mut game, vec2(320.0, 240.0)));
     }
 }
+
+#[test]
+fn a_panel_in_the_world_shows_in_each_half_of_a_split_screen_and_never_across_the_line() {
+    let tag = nut("WorldPanelNut", "Tag", json!({}), json!([button("Talk")]));
+    let eye = |name, left: f32| {
+        nut("CameraNut", name, json!({"isActive": true, "viewport": [left, 0, 0.5, 1]}), json!([]))
+    };
+    let owl = nut("WorldNut", "Owl", json!({"position": [0, -1, 10]}), json!([tag]));
+    let mut game = Game::new(app(), json!([eye("Left", 0.0), eye("Right", 0.5), owl]));
+    let is_at = |game: &mut Game, x| {
+        game.click(x, 220.0);
+        game.buttons().len() == 1
+    };
+    assert_eq!([160.0, 480.0].map(|x| is_at(&mut game, x)), [true; 2]);
+
+    game.set("Owl", "position", json!([9, -1, 10]));
+    let pixel = game.engine.world().pixel_of(vec3(9.0, 0.0, 10.0)).unwrap();
+    assert!((330.0..640.0).contains(&pixel.x) && !is_at(&mut game, pixel.x));
+}

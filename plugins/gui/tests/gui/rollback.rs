@@ -183,3 +183,16 @@ fn a_loaded_menu_has_the_keys_at_once_and_not_the_press_that_the_old_game_had() 
     game.click(50.0, 60.0);
     assert_eq!(game.buttons(), ["B"]);
 }
+
+#[test]
+fn a_rendering_option_starts_at_its_default_and_its_change_is_the_same_again() {
+    let slider = json!({"setting": "Render Scale", "min": 0.25, "step": 0.25});
+    let slider = nut("SliderNut", "Scale", slider, json!([]));
+    let mut game =
+        verified(json!([nut("PanelNut", "Menu", json!({"menu": true}), json!([slider]))]));
+    game.steps(4);
+    assert_eq!(game.get("Menu/Scale", "value"), 1.0);
+    game.keys(&[Key::Left]);
+    game.steps(4);
+    assert_eq!(game.engine.world().option("Render Scale").unwrap(), 0.75);
+}

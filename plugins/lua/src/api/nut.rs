@@ -47,7 +47,7 @@ functions! { READ, cx = in_hook;
     fn global_rotation(this: NutId) -> Quat { cx.view(this)?.global_rotation() }
     /// The nut's +Z axis in world space.
     fn forward(this: NutId) -> Vec3 { cx.view(this)?.forward() }
-    /// The nut's interpolated position in this frame. A camera that follows a body should use this.
+    /// Where it is drawn, between two fixed steps. A camera that is not its child should follow this.
     fn drawn_position(this: NutId) -> Vec3 { cx.view(this)?.drawn_position() }
     /// The nut's interpolated rotation in this frame.
     fn drawn_rotation(this: NutId) -> Quat { cx.view(this)?.drawn_rotation() }

@@ -58,29 +58,29 @@ functions! { QUERIES, cx = method;
         around.min_by_key(rank).map(NutRef::id)
     }
     /// The first body along a ray. By default the ray ignores this nut and triggers.
-    fn cast_ray(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
+    fn cast_ray(origin: Vec3, direction: Vec3, max_distance: f32, filter: Option<FilterTable>)
     -> Option<HitTable> {
         let filter = read_filter(cx, filter)?;
-        cx.world().cast_ray(finite(origin)?, finite(direction)?, reach, filter).map(hit_table)
+        cx.world().cast_ray(finite(origin)?, finite(direction)?, max_distance, filter).map(hit_table)
     }
     /// The first hit on every body along a ray, nearest first.
-    fn cast_ray_all(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>) -> HitList {
+    fn cast_ray_all(origin: Vec3, direction: Vec3, max_distance: f32, filter: Option<FilterTable>) -> HitList {
         let filter = read_filter(cx, filter)?;
-        let hits = cx.world().cast_ray_all(finite(origin)?, finite(direction)?, reach, filter);
+        let hits = cx.world().cast_ray_all(finite(origin)?, finite(direction)?, max_distance, filter);
         cx.charge(hits.len() as i64);
         HitList(Value::List(hits.into_iter().map(|hit| hit_table(hit).0).collect()))
     }
     /// The first body that a shape meets as it moves from a point. The shape is as for `overlap`.
-    fn cast_shape(shape: Fields, origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
+    fn cast_shape(shape: Fields, origin: Vec3, direction: Vec3, max_distance: f32, filter: Option<FilterTable>)
     -> Option<HitTable> {
         let (filter, shape) = (read_filter(cx, filter)?, read_shape(cx, &shape)?);
         let (origin, direction) = (finite(origin)?, finite(direction)?);
-        cx.world().cast_shape(shape, origin, Quat::IDENTITY, direction, reach, filter).map(hit_table)
+        cx.world().cast_shape(shape, origin, Quat::IDENTITY, direction, max_distance, filter).map(hit_table)
     }
-    /// The nearest point of any body within `reach`.
-    fn nearest_point(point: Vec3, reach: f32, filter: Option<FilterTable>) -> Option<HitTable> {
+    /// The nearest point of any body within `max_distance`.
+    fn nearest_point(point: Vec3, max_distance: f32, filter: Option<FilterTable>) -> Option<HitTable> {
         let filter = read_filter(cx, filter)?;
-        cx.world().nearest_point(finite(point)?, reach, filter).map(hit_table)
+        cx.world().nearest_point(finite(point)?, max_distance, filter).map(hit_table)
     }
     /// The nuts whose bodies overlap a shape, given as a table with the keys of a .shape file.
     fn overlap(shape: Fields, position: Vec3, filter: Option<FilterTable>) -> Vec<NutId> {

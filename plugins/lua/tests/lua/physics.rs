@@ -46,3 +46,19 @@ fn a_joints_script_hears_it_break() {
     game.steps(5);
     assert_eq!(game.get("Hook", "fell"), true);
 }
+
+#[test]
+fn an_airlocks_script_hears_once_that_it_has_opened() {
+    let script = "return { heard = '', on_airlock_opened = function(self, cx, it) self.heard ..= it.level:name() end }";
+    for nuts in [1, 5000] {
+        let level = json!({"type": "Nut", "name": "Next", "children": vec![json!({"type": "Nut", "name": "N"}); nuts]});
+        let body =
+            json!({"type": "PhysicsNut", "name": "Visitor", "collisionShape": {"type": "box"}});
+        let airlock =
+            json!({"type": "AirlockNut", "scene": "next.nut", "collisionShape": {"type": "box"}});
+        let draft = draft().file("it.lua", script).file("next.nut", level);
+        let mut game = draft.start([body, scripted("Door", "it.lua", airlock)]);
+        game.steps(50);
+        assert_eq!(game.get("Door", "heard"), "Next");
+    }
+}
