@@ -1,6 +1,7 @@
 //! Runs Cargo to build a Rust game, and to list the crates that are linked into it.
 
 use crate::Failure;
+use crate::target::Target;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -24,12 +25,18 @@ pub struct Package {
 /// The Cargo profile that a game is shipped with, unless the user names another.
 pub const EXPORT_PROFILE: &str = "export";
 
+/// Links Microsoft's C runtime into the game, since a player's Windows may lack its DLL.
+const STATIC_RUNTIME: &str =
+    r#"--config=target.'cfg(target_env="msvc")'.rustflags=['-Ctarget-feature=+crt-static']"#;
+
 /// Builds a game, and returns the path of its executable.
-pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
+pub fn build(dir: &Path, profile: &str, target: &Target) -> Result<PathBuf, Failure> {
     // Defines the export profile for a game whose manifest lacks it.
     let inherit = format!("--config=profile.{EXPORT_PROFILE}.inherits='release'");
-    let flags =
-        ["build", "--message-format=json-render-diagnostics", &inherit, "--profile", profile];
+    let mut flags =
+        vec!["build", "--message-format=json-render-diagnostics", &inherit, "--profile", profile];
+    flags.extend(target.0.iter().flat_map(|tuple| ["--target", tuple]));
+    flags.extend(target.is_windows().then_some(STATIC_RUNTIME));
     let messages = run_cargo(dir, &flags)?;
     let manifest = dir.join("Cargo.toml").canonicalize().ok();
     let executable = |line| {
@@ -48,10 +55,15 @@ pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
 ///
 /// Procedural macros and build dependencies run in the compiler, and are left out. The exception is
 /// a build dependency named `*-src`, which by convention holds a C library that is linked in.
-pub fn linked_packages(dir: &Path, pruned: &[&str]) -> Result<Vec<Package>, Failure> {
+pub fn linked_packages(
+    dir: &Path,
+    target: &Target,
+    pruned: &[&str],
+) -> Result<Vec<Package>, Failure> {
     // `cargo metadata` also lists the dependencies of tests and of other workspace members.
     let tree = |edges| {
         let mut arguments = vec!["tree", "--edges", edges, "--prefix=none", "--format={p}|{f}|"];
+        arguments.extend(["--target", target.tuple()]);
         arguments.extend(pruned.iter().flat_map(|name| ["--prune", name]));
         run_cargo(dir, &arguments)
     };
@@ -62,7 +74,7 @@ pub fn linked_packages(dir: &Path, pruned: &[&str]) -> Result<Vec<Package>, Fail
         sources.chain(normal.lines().skip(1).filter_map(tree_line)).collect();
 
     let metadata =
-        run_cargo(dir, &["metadata", "--format-version=1", "--filter-platform=host-tuple"])?;
+        run_cargo(dir, &["metadata", "--format-version=1", "--filter-platform", target.tuple()])?;
     let metadata: Value =
         serde_json::from_str(&metadata).map_err(|cause| Failure::at(dir, cause))?;
     let linked = |package: &Value| {

@@ -14,6 +14,8 @@ mod preflight;
 mod run;
 mod schema;
 mod staging;
+mod target;
+mod windows;
 
 use lexopt::{Arg, Parser};
 use scurry::App;

@@ -5,6 +5,7 @@
 //! a string matches no file, the game's quick development build checks the project.
 
 use crate::staging::Staging;
+use crate::target::Target;
 use crate::{Failure, cargo, pack};
 use scurry::Project;
 use scurry_assets::json::Document;
@@ -15,7 +16,7 @@ pub fn require_files(project: &Project, out: &Path) -> Result<(), Failure> {
     project.require_named_files()?;
     let dir = project.path();
     if may_lack_files(dir)? {
-        let executable = cargo::build(dir, "dev")?;
+        let executable = cargo::build(dir, "dev", &Target::default())?;
         pack::write_by_game(&executable, dir, &Staging::new(out)?.path().join(PACK_FILE))?;
     }
     Ok(())

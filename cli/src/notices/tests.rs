@@ -110,7 +110,9 @@ fn only_the_crates_whose_code_is_in_a_game_are_listed() {
         let files = [("Cargo.toml", &*manifest), ("src/lib.rs", ""), ("EULA", "Be kind.")];
         write(&folder.path().join(name), &files);
     }
-    let Ok(packages) = linked_packages(folder.path(), &[]) else { panic!("cargo failed") };
+    let Ok(packages) = linked_packages(folder.path(), &Default::default(), &[]) else {
+        panic!("cargo failed")
+    };
     assert_eq!(packages[0].features, ["on"]);
     let found = third_party(&packages);
     let index = found.split("\n\n").nth(1).unwrap().lines();
@@ -119,11 +121,24 @@ fn only_the_crates_whose_code_is_in_a_game_are_listed() {
     assert!(found.contains("private\n\nBe kind.") && found.contains(MIT), "{found}");
 }
 
-/// The crates of the tool, less those that the player does not call.
+/// The crates of the tool on any system, less those that the player does not call.
 fn player_packages() -> Vec<Package> {
-    let tool_only = ["indicatif", "scurry-editor", "spdx"];
-    let packages = linked_packages(Path::new(env!("CARGO_MANIFEST_DIR")), &tool_only);
-    packages.unwrap_or_else(|_| panic!("cargo failed"))
+    let tool_only = ["editpe", "indicatif", "scurry-editor", "spdx"];
+    let on = |tuple: &str| {
+        let (folder, target) =
+            (Path::new(env!("CARGO_MANIFEST_DIR")), crate::target::Target(Some(tuple.into())));
+        linked_packages(folder, &target, &tool_only).unwrap_or_else(|_| panic!("cargo failed"))
+    };
+    let systems = [
+        "x86_64-unknown-linux-gnu",
+        "x86_64-pc-windows-gnu",
+        "x86_64-pc-windows-msvc",
+        "aarch64-apple-darwin",
+    ];
+    let mut packages = Vec::from_iter(systems.into_iter().flat_map(on));
+    packages.sort_by(|a, b| (&a.name, a.folder.file_name()).cmp(&(&b.name, b.folder.file_name())));
+    packages.dedup_by(|a, b| a.folder == b.folder);
+    packages
 }
 
 /// `SCURRY_BLESS=1` writes them anew.
@@ -140,8 +155,7 @@ fn the_players_notices_are_those_of_its_crates() {
     if std::env::var_os("SCURRY_BLESS").is_some() {
         fs::write(&file, &notices).unwrap();
     }
-    // They are kept for Linux, and other systems have a few other crates.
-    assert!(!cfg!(target_os = "linux") || fs::read_to_string(file).unwrap() == notices);
+    assert!(fs::read_to_string(file).unwrap() == notices);
     assert_eq!(
         include_str!("../../licenses/scurry.txt"),
         fs::read_to_string(folder.join("../LICENSE-MIT")).unwrap()

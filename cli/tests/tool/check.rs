@@ -179,3 +179,20 @@ fn a_state_machine_and_the_names_that_a_model_lacks_are_checked() {
         assert!(said.lines().any(is_it), "{place} should suggest {meant} in\n{said}");
     }
 }
+
+#[test]
+fn a_shader_is_checked_and_one_that_only_direct3d_refuses_gets_a_warning() {
+    let project = Project::new();
+    let shader = |count: &str| {
+        format!(
+            "fn effect(pixel: Pixel) -> vec3f {{ var sum = vec3f(); for (var i = 0; i < {count}; i++) {{
+            sum += textureSample(picture, linear_sampler, pixel.uv).rgb; }} return sum; }}"
+        )
+    };
+    project.write("smear.wgsl", shader("4"));
+    project.tool("check game").says(0, &["0 errors, 0 warnings"]);
+    project.write("smear.wgsl", shader("i32(pixel.position.x)"));
+    project.tool("check game").says(0, &["smear.wgsl:2", "Direct3D", "0 errors, 1 warning"]);
+    project.write("smear.wgsl", shader("taps"));
+    project.tool("check game").says(27, &["smear.wgsl:1", "taps"]);
+}

@@ -47,7 +47,8 @@ fn an_export_runs_anywhere_with_its_sources_gone_and_saves_among_the_users_data(
     let project = Project::new();
     project.tool("new nüsse --lua").says(0, &[]);
     let script = read(project.path("nüsse/Resources/spinner.lua"));
-    let saves = "function Spinner:ready(cx) cx:save_game('first') end\nreturn Spinner";
+    let saves =
+        "function Spinner:ready(cx) print('saving now') cx:save_game('first') end\nreturn Spinner";
     fs::write(project.path("nüsse/Resources/spinner.lua"), script.replace("return Spinner", saves))
         .unwrap();
     fs::write(project.path("nüsse/LICENSE.txt"), "Ours").unwrap();
@@ -74,7 +75,8 @@ fn an_export_runs_anywhere_with_its_sources_gone_and_saves_among_the_users_data(
     assert!(command.current_dir(project.path("game")).status().unwrap().success());
     assert_eq!(project.json("report.json")["world_hash"], hash);
     let data = if cfg!(target_os = "macos") { "home/Library/Application Support" } else { "home" };
-    assert_eq!(names(project.path(data).join(id)), ["first.nut"]);
+    assert_eq!(names(project.path(data).join(id)), ["first.nut", "log.txt"]);
+    assert!(read(project.path(data).join(id).join("log.txt")).contains("saving now"));
     assert_eq!(names(project.path("out")), ["game.pack", "licenses", &game]);
     assert_eq!(
         names(project.path("out/licenses")),
@@ -95,4 +97,70 @@ fn an_export_takes_its_libraries_along_and_spares_other_folders() {
     assert_eq!(read(project.path("out/mods/extra.so")), "code");
     project.edit("options.json", "mods/", "../");
     project.tool("export game --out out").says(34, &["../extra.so", "within the project"]);
+}
+
+/// The smallest program for Windows that has a console: headers, and one section of code.
+fn console_program() -> Vec<u8> {
+    let mut bytes = vec![0; 0x600];
+    let words = [
+        (0, 0x5a4d),
+        (0x3c, 0x40),
+        (0x40, 0x4550),
+        (0x44, 0x1_8664),
+        (0x54, 0x22_00f0),
+        // The optional header: its magic, the entry, the alignments, the sizes and the subsystem.
+        (0x58, 0x20b),
+        (0x68, 0x1000),
+        (0x78, 0x1000),
+        (0x7c, 0x200),
+        (0x90, 0x2000),
+        (0x94, 0x400),
+        (0x9c, 3),
+        (0xc4, 16),
+        // The section's name, and its size and place in memory and in the file.
+        (0x148, 0x7865_742e),
+        (0x150, 1),
+        (0x154, 0x1000),
+        (0x158, 0x200),
+        (0x15c, 0x400),
+    ];
+    for (at, word) in words {
+        bytes[at..at + 4].copy_from_slice(&u32::to_le_bytes(word));
+    }
+    bytes
+}
+
+#[test]
+fn an_export_for_windows_has_the_games_icon_no_console_and_its_dlls() {
+    let project = Project::new();
+    fs::write(project.path("player.exe"), console_program()).unwrap();
+    project.edit("options.json", "{", r#"{"Icon": "icon.png", "Plugins": ["extra"],"#);
+    let export = "export game --out out --target x86_64-pc-windows-gnu --player player.exe";
+    project.tool(export).says(34, &["extra.dll"]);
+    project.write("extra.dll", "code");
+    project.tool("check game").says(26, &["options.json:1", "icon.png"]);
+    let icon = image::RgbaImage::from_pixel(40, 40, image::Rgba([10, 200, 30, 255]));
+    icon.save(project.path("game/icon.png")).unwrap();
+    project.tool(export).says(0, &["game.exe"]);
+    assert_eq!(names(project.path("out")), ["extra.dll", "game.exe", "game.pack", "licenses"]);
+
+    let program = editpe::Image::parse_file(project.path("out/game.exe")).unwrap();
+    assert_eq!(program.subsystem(), editpe::constants::IMAGE_SUBSYSTEM_WINDOWS_GUI);
+    let stored = program.resource_directory().unwrap().get_main_icon().unwrap().unwrap();
+    let stored = image::load_from_memory(stored).unwrap().into_rgba8();
+    assert_eq!((stored.width(), stored.get_pixel(99, 99)), (256, icon.get_pixel(0, 0)));
+
+    fs::write(project.path("player.exe"), "a script").unwrap();
+    project.tool(export).says(34, &["player.exe", "no usable program for Windows"]);
+}
+
+#[test]
+fn an_export_for_another_system_says_what_to_install() {
+    let project = Project::new();
+    let export = |target: &str| project.tool(&format!("export game --out out --target {target}"));
+    export("windoze").says(64, &["no target \"windoze\"", "x86_64-pc-windows-gnu"]);
+    let rare = "sparc64-unknown-linux-gnu";
+    export(rare).says(34, &[&format!("rustup target add {rare}"), "--bin scurry-player"]);
+    project.write("Cargo.toml", "");
+    export(rare).says(34, &[&format!("rustup target add {rare}")]);
 }
