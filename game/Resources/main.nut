@@ -2,217 +2,82 @@
   "type": "Nut", "name": "Scene",
   "children": [
     {
-      "type": "Player", "name": "Main Player", "position": [0, 1, -10],
-      "collisionShape": "Resources/player.shape", "density": 2, "elasticity": 0, "speed": 6,
-      "jumpSound": "jump", "shotSound": "shot",
+      "type": "Hero", "name": "Main Player", "position": [0, 6.6, -21], "radius": 0.45, "height": 1.1, "stepHeight": 0.4, "layers": 2, "mask": 1, "pushForce": 60,
+      "camera": "../Camera", "dust": "Dust", "acorn": "Resources/acorn.nut", "speed": 7, "jump": 8,
+      "jumpSound": "jump", "throwSound": "shot", "stingSound": "sting",
       "children": [
+        { "prefab": "Resources/models/squirrel.glb", "name": "Model", "position": [0, -0.55, 0], "scale": [1.4, 1.4, 1.4], "stateMachine": "Resources/models/squirrel.animator" },
         {
-          "type": "CameraNut", "name": "Camera", "position": [0, 0.6, 0], "fov": 65, "isActive": true,
-          "children": [
-            {
-              "type": "MeshNut", "name": "Sight", "position": [0, 0, 0.2], "scale": [0.003, 0.003, 0.003],
-              "mesh": "builtin:sphere", "material": "Resources/black.mat"
-            }
-          ]
+          "type": "ParticlesNut", "name": "Dust", "position": [0, -0.45, -0.3], "emitting": false, "rate": 20, "lifetime": 0.5, "speed": 1, "spread": 1.2,
+          "size": [0.3, 0.8], "alpha": [0.35, 0], "color": [0.95, 0.82, 0.62]
         }
       ]
     },
+    { "type": "ChaseCamera", "name": "Camera", "isActive": true, "fov": 55, "subject": "../Main Player", "offset": [1.3, 1.7, -5.4], "pitch": -0.1 },
+    { "type": "Rewind", "name": "Rewind", "keepRunning": true, "shader": "Resources/shaders/rewind.wgsl" },
+    { "prefab": "Resources/landscape.nut" },
     {
-      "type": "Nut", "name": "Sky",
+      "type": "NavigationNut", "name": "Walkable", "height": 1.4, "stepHeight": 0.5, "cellSize": 0.3,
+      "children": [
+        { "type": "PhysicsNut", "name": "Ground", "static": true, "collisionShape": { "type": "triangleMesh", "mesh": "Resources/models/land.glb#mesh/0" } },
+        {
+          "type": "PhysicsNut", "name": "Wall", "position": [0, 6, 0], "static": true,
+          "collisionShape": { "type": "compound", "shapes": [
+            { "type": "box", "boxHalfDimensions": [1, 4, 1.1], "position": [-3.5, 3, 0] },
+            { "type": "box", "boxHalfDimensions": [1, 4, 1.1], "position": [3.5, 3, 0] },
+            { "type": "box", "boxHalfDimensions": [5, 3, 0.7], "position": [-9.5, 1.6, 0] },
+            { "type": "box", "boxHalfDimensions": [5, 3, 0.7], "position": [9.5, 1.6, 0] }
+          ] },
+          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "Resources/models/wall.glb" }]
+        },
+        { "prefab": "Resources/scenery/glade.nut" }
+      ]
+    },
+    { "type": "PhysicsNut", "name": "Hills", "static": true, "collisionShape": { "type": "triangleMesh", "mesh": "Resources/models/land.glb#mesh/3" } },
+    {
+      "type": "Gate", "name": "Gate", "position": [0, 6, 0], "hinges": ["Left Door/Hinge", "Right Door/Hinge"], "swing": -1.5, "sound": "door",
       "children": [
         {
-          "type": "LightNut", "name": "Sun", "lightType": "directional", "eulerAngles": [-0.8, 0.55, 0],
-          "diffuseColor": [1, 0.88, 0.7], "intensity": 0.65,
-          "ambientColor": [0.85, 0.82, 1], "ambientIntensity": 0.55
+          "type": "AirlockNut", "name": "Airlock", "position": [0, 2, -7], "collisionShape": { "type": "box", "boxHalfDimensions": [16, 3, 7] },
+          "scene": "Resources/valley.nut", "visitor": "/Scene/Main Player"
         },
-        { "type": "MeshNut", "name": "Mountains", "mesh": "Resources/mountains.obj", "material": "Resources/haze.mat" },
-        {
-          "type": "MeshNut", "name": "Lake", "position": [0, -40, 0], "scale": [900, 1, 900],
-          "mesh": "builtin:plane", "material": "Resources/teal.mat"
-        }
+        { "prefab": "Resources/props/door.nut", "name": "Left Door", "position": [-1.19, 2.05, 0.6] },
+        // The same door upside down, so that it swings the other way.
+        { "prefab": "Resources/props/door.nut", "name": "Right Door", "position": [1.19, 2.05, 0.6], "eulerAngles": [0, 0, 3.1415927] },
+        { "prefab": "Resources/props/lamp.nut", "position": [-3.9, 0, -3] },
+        { "prefab": "Resources/props/lamp.nut", "position": [3.9, 0, -3], "yawPitchRoll": [3.14, 0, 0] }
       ]
     },
     {
-      "type": "Nut", "name": "Arena",
+      "type": "Nut", "name": "Crates",
       "children": [
-        {
-          "type": "PhysicsNut", "name": "Floor", "position": [0, -1, 0], "scale": [30, 2, 30],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/sand.mat" }]
-        },
-        {
-          "type": "MeshNut", "name": "Tiles", "position": [0, 0.01, 0],
-          "mesh": "Resources/tiles.obj", "material": "Resources/clay.mat"
-        },
-        {
-          "type": "PhysicsNut", "name": "West Hedge", "position": [-15, 0.4, 0], "scale": [1, 0.8, 30],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/grass.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "East Hedge", "position": [15, 0.4, 0], "scale": [1, 0.8, 30],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/grass.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "South Hedge", "position": [0, 0.4, -15], "scale": [31, 0.8, 1],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/grass.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "West Wall", "position": [-9.25, 2, 15.5], "scale": [12.5, 4, 1],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/stone.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "East Wall", "position": [9.25, 2, 15.5], "scale": [12.5, 4, 1],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/stone.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "Old Oak", "position": [-9, 0, 9], "scale": [1.6, 1.6, 1.6],
-          "collisionShape": "Resources/trunk.shape", "scaleShape": true, "static": true,
-          "children": [
-            { "type": "MeshNut", "name": "Trunk", "mesh": "Resources/trunk.obj", "material": "Resources/wood.mat" },
-            { "type": "MeshNut", "name": "Crown", "mesh": "Resources/oak.obj", "material": "Resources/amber.mat" }
-          ]
-        },
-        {
-          "type": "PhysicsNut", "name": "Young Oak", "position": [11, 0, 3], "scale": [1.2, 1.2, 1.2],
-          "collisionShape": "Resources/trunk.shape", "scaleShape": true, "static": true,
-          "children": [
-            { "type": "MeshNut", "name": "Trunk", "mesh": "Resources/trunk.obj", "material": "Resources/wood.mat" },
-            { "type": "MeshNut", "name": "Crown", "mesh": "Resources/oak.obj", "material": "Resources/rust.mat" }
-          ]
-        },
-        {
-          "type": "PhysicsNut", "name": "Tall Pine", "position": [8, 0, 12], "scale": [1.5, 1.5, 1.5],
-          "collisionShape": "Resources/trunk.shape", "scaleShape": true, "static": true,
-          "children": [
-            { "type": "MeshNut", "name": "Trunk", "mesh": "Resources/trunk.obj", "material": "Resources/wood.mat" },
-            { "type": "MeshNut", "name": "Crown", "mesh": "Resources/pine.obj", "material": "Resources/pine.mat" }
-          ]
-        },
-        {
-          "type": "PhysicsNut", "name": "Small Pine", "position": [-12, 0, 1], "scale": [1.1, 1.1, 1.1],
-          "collisionShape": "Resources/trunk.shape", "scaleShape": true, "static": true,
-          "children": [
-            { "type": "MeshNut", "name": "Trunk", "mesh": "Resources/trunk.obj", "material": "Resources/wood.mat" },
-            { "type": "MeshNut", "name": "Crown", "mesh": "Resources/pine.obj", "material": "Resources/pine.mat" }
-          ]
-        },
-        {
-          "type": "PhysicsNut", "name": "Back Pine", "position": [11, 0, -11], "scale": [1.3, 1.3, 1.3],
-          "collisionShape": "Resources/trunk.shape", "scaleShape": true, "static": true,
-          "children": [
-            { "type": "MeshNut", "name": "Trunk", "mesh": "Resources/trunk.obj", "material": "Resources/wood.mat" },
-            { "type": "MeshNut", "name": "Crown", "mesh": "Resources/pine.obj", "material": "Resources/pine.mat" }
-          ]
-        },
-        {
-          "type": "PhysicsNut", "name": "Crate 1", "position": [-6.6, 0.6, 2], "scale": [1.2, 1.2, 1.2],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "density": 0.3,
-          "components": { "Surface": { "material": "wood" } },
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/wood.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "Crate 2", "position": [-5.2, 0.6, 2.2], "eulerAngles": [0, 0.2, 0], "scale": [1.2, 1.2, 1.2],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "density": 0.3,
-          "components": { "Surface": { "material": "wood" } },
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/wood.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "Crate 3", "position": [-5.9, 1.8, 2.1], "eulerAngles": [0, -0.3, 0], "scale": [1.2, 1.2, 1.2],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "density": 0.3,
-          "components": { "Surface": { "material": "wood" } },
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/wood.mat" }]
-        }
-      ]
-    },
-    {
-      "type": "Nut", "name": "Nests",
-      "children": [
-        {
-          "type": "Nest", "name": "Middle", "position": [0, 0, 8],
-          "scene": "Resources/burr.nut", "brood": 2, "interval": 7, "wait": 0
-        },
-        {
-          "type": "Nest", "name": "West", "position": [-6, 0, 11],
-          "scene": "Resources/burr.nut", "brood": 2, "interval": 7, "wait": 0
-        },
-        {
-          "type": "Nest", "name": "East", "position": [7, 0, 8],
-          "scene": "Resources/burr.nut", "brood": 2, "interval": 7, "wait": 0
-        }
-      ]
-    },
-    {
-      "type": "WorldNut", "name": "Gate", "position": [0, 0, 19],
-      "children": [
-        {
-          "type": "AirlockNut", "name": "Airlock", "position": [0, 2, -1.5],
-          "collisionShape": {"type": "box", "boxHalfDimensions": [2, 2, 2]},
-          "scene": "Resources/forest.nut", "visitor": "/Scene/Main Player"
-        },
-        {
-          "type": "Door", "name": "Door", "position": [0, 2, 3.5], "scale": [4, 4, 0.4],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "kinematic": true,
-          "airlock": "../Airlock", "openPosition": [0, -2.01, 3.5], "sound": "door",
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/teal.mat" }]
-        },
-        {
-          "type": "LightNut", "name": "Red Light", "lightType": "spot", "position": [0, 4.6, -5], "eulerAngles": [-1.3, 0, 0],
-          "diffuseColor": [1, 0, 0], "intensity": 6, "spotlightInnerAngle": 0.5, "spotlightOuterAngle": 0.7,
-          "ambientColor": [1, 0, 0], "ambientIntensity": 1, "quadraticAttenuation": 0.2,
-          "children": [
-            {
-              "type": "MeshNut", "name": "Bulb", "scale": [0.7, 0.7, 0.7],
-              "mesh": "builtin:sphere", "material": "Resources/red.mat"
-            },
-            { "type": "SoundNut", "name": "Hum", "sound": "hum", "autoplay": true, "looping": true }
-          ]
-        },
-        {
-          "type": "PhysicsNut", "name": "Floor", "position": [0, -1, 0], "scale": [6, 2, 8],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/slate.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "West Side", "position": [-2.5, 2, 0], "scale": [1, 4, 8],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/slate.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "East Side", "position": [2.5, 2, 0], "scale": [1, 4, 8],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/slate.mat" }]
-        },
-        {
-          "type": "PhysicsNut", "name": "Roof", "position": [0, 4.6, 0], "scale": [7, 1.2, 9],
-          "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
-          "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/slate.mat" }]
-        }
+        { "prefab": "Resources/props/crate.nut", "position": [-5.6, 6.5, -6] },
+        { "prefab": "Resources/props/crate.nut", "position": [-4.4, 6.5, -5.8], "yawPitchRoll": [0.2, 0, 0] },
+        { "prefab": "Resources/props/crate.nut", "position": [-5, 7.5, -5.9], "yawPitchRoll": [-0.3, 0, 0] }
       ]
     },
     { "type": "SoundNut", "name": "Music", "sound": "music", "autoplay": true, "looping": true, "spatial": false },
     {
-      "type": "Hud", "name": "Hud", "offset": [20, 20], "align": "start", "padding": 12, "opacity": 0.5,
+      "type": "Hud", "name": "Hud", "offset": [20, 20], "align": "start", "padding": 12, "spacing": 6, "opacity": 0.6,
       "children": [
-        { "type": "BarNut", "name": "Health", "size": [260, 16] },
+        { "type": "BarNut", "name": "Health", "size": [240, 14], "color": [1, 0.7, 0.2] },
         { "type": "LabelNut", "name": "Score", "textSize": 24 },
-        { "type": "LabelNut", "name": "Goal", "text": "Find the golden acorn, past the red light", "textSize": 14 }
+        { "type": "LabelNut", "name": "Goal", "text": "Reach the golden acorn. R rewinds time.", "textSize": 14 }
       ]
     },
+    { "type": "PanelNut", "name": "Crosshair", "anchor": "center", "children": [{ "type": "LabelNut", "name": "Mark", "text": "+", "textSize": 26 }] },
     {
       "type": "PauseMenu", "name": "Pause Menu", "anchor": "center", "menu": true, "backdrop": 0.5, "layer": 1, "visible": false,
-      "click": "click",
+      "opacity": 1, "padding": 24, "click": "click",
       "children": [
         { "type": "LabelNut", "name": "Title", "text": "Paused", "textSize": 48 },
         { "type": "ButtonNut", "name": "Resume" },
         { "type": "ButtonNut", "name": "Save" },
+        { "type": "ButtonNut", "name": "Settings" },
         { "type": "ButtonNut", "name": "Restart" },
         { "type": "ButtonNut", "name": "Main Menu" }
       ]
-    }
+    },
+    { "prefab": "Resources/settings.nut" }
   ]
 }

@@ -1,26 +1,29 @@
-//! A small shooter, to play and to copy. Each file here is one type of nut, which the levels in
-//! `Resources/` use. Get through the airlock, and reach the golden acorn in the forest.
+//! A small game, to play and to copy. A squirrel runs through a gate, and throws bursting acorns at
+//! hundreds of burrs on its way to the golden acorn under the great oak.
 //!
-//! Besides the actions below, Q locks the mouse and E frees it, and K turns the player's collider
-//! into a ball.
+//! Most files here are one type of nut. The scenes in `Resources/` place the
+//! types, and `tools/` made the models, the landscape and the sounds.
 
-mod airlock_scene_loading;
-mod bullet;
-mod door;
-mod enemy;
-mod fpv_camera;
+mod acorn;
+mod aim;
+mod burr;
+mod chase_camera;
+mod classic;
+mod gate;
+mod hero;
 mod hud;
 mod main_menu;
 mod nest;
 mod pause_menu;
-mod player;
 mod prize;
+mod rewind;
 mod round;
-mod shard;
+mod settings_menu;
 
 use scurry::prelude::*;
 use scurry_audio::AudioPlugin;
 use scurry_gui::GuiPlugin;
+use scurry_navigation::NavigationPlugin;
 
 fn main() -> ExitCode {
     let app = App::from_args().project(env!("CARGO_MANIFEST_DIR"));
@@ -28,26 +31,30 @@ fn main() -> ExitCode {
     let app = app.plugin(scurry_editor::EditorPlugin);
     app.plugin(AudioPlugin::default())
         .plugin(GuiPlugin)
+        .plugin(NavigationPlugin)
+        .plugin(classic::ClassicPlugin)
         .action("walk", &["W", "-S", "PadLeftY"])
         .action("strafe", &["D", "-A", "PadLeftX"])
         .action("turn", &["Right", "-Left", "PadRightX"])
         .action("look", &["Up", "-Down", "PadRightY"])
         .action("jump", &["Space", "PadSouth"])
         .action("shoot", &["MouseLeft", "PadRightTrigger"])
+        .action("rewind", &["R", "PadLeftTrigger"])
         .action("pause", &["Escape", "PadStart"])
         .action("stats", &["G", "PadSelect"])
         .extension::<round::Round>("Round")
-        .register::<player::Player>("Player")
-        .register::<bullet::Bullet>("Bullet")
-        .register::<enemy::Enemy>("Enemy")
-        .register::<shard::Shard>("Shard")
+        .register::<hero::Hero>("Hero")
+        .register::<chase_camera::ChaseCamera>("ChaseCamera")
+        .register::<acorn::Acorn>("Acorn")
+        .register::<burr::Burr>("Burr")
+        .message::<burr::Vanish>("vanish")
         .register::<nest::Nest>("Nest")
-        .register::<door::Door>("Door")
+        .register::<gate::Gate>("Gate")
         .register::<prize::Prize>("Prize")
+        .register::<rewind::Rewind>("Rewind")
         .register::<hud::Hud>("Hud")
         .register::<main_menu::MainMenu>("MainMenu")
         .register::<pause_menu::PauseMenu>("PauseMenu")
-        .register::<fpv_camera::FpvCamera>("FPVCamera")
-        .register::<airlock_scene_loading::AirlockSceneLoading>("AirlockSceneLoading")
+        .register::<settings_menu::SettingsMenu>("SettingsMenu")
         .run()
 }

@@ -1,12 +1,14 @@
-//! A menu in a state of its own, loading a game, and a setting that changes in play.
+//! A menu in a state of its own, and loading a saved game.
 
+use crate::classic::music_button;
 use crate::pause_menu::SAVE;
+use crate::settings_menu::SettingsMenu;
 use scurry::SaveResult;
 use scurry::prelude::*;
-use scurry_audio::{Audio, Sound, Sounds};
+use scurry_audio::{Sound, Sounds};
 use scurry_gui::prelude::*;
 
-/// A panel with the buttons "Play", "Continue", "Music" and "Quit".
+/// A panel with the buttons "Play", "Continue", "Settings" and "Quit".
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct MainMenu {
@@ -25,7 +27,7 @@ impl Nut for MainMenu {
         if let Some(button) = cx.find("Continue") {
             cx.modify(button, move |button: &mut ButtonNut| button.enabled = has_save);
         }
-        show_music(cx, is_music_on(cx));
+        music_button::refresh(cx);
     }
 }
 
@@ -35,7 +37,8 @@ impl Receive<Pressed> for MainMenu {
         match pressed.name.as_str() {
             "Play" => cx.restart_state("play"),
             "Continue" => cx.load_game(SAVE),
-            "Music" => toggle_music(cx),
+            "Settings" => SettingsMenu::open(cx),
+            "Music" => music_button::toggle(cx),
             "Quit" => cx.quit(),
             _ => {}
         }
@@ -48,26 +51,4 @@ impl Receive<SaveResult> for MainMenu {
             cx.modify(button, |button: &mut ButtonNut| button.text = "Could not load".into());
         }
     }
-}
-
-fn is_music_on(cx: &Context) -> bool {
-    cx.world().settings::<Audio>().is_some_and(|settings| settings.music > 0.0)
-}
-
-fn show_music(cx: &mut Context, is_on: bool) {
-    let text = if is_on { "Music: on" } else { "Music: off" };
-    if let Some(button) = cx.find("Music") {
-        cx.modify(button, move |button: &mut ButtonNut| button.text = text.into());
-    }
-}
-
-fn toggle_music(cx: &mut Context) {
-    let is_on = !is_music_on(cx);
-    show_music(cx, is_on);
-    let volume = if is_on { 1.0 } else { 0.0 };
-    cx.defer(move |world| {
-        if let Err(error) = world.set_setting("Audio", "music", volume.into()) {
-            world.report(error);
-        }
-    });
 }

@@ -1,19 +1,17 @@
 //! Pausing, saving, and a nut that keeps running.
 
 use crate::round::Round;
+use crate::settings_menu::SettingsMenu;
 use scurry::SaveResult;
 use scurry::prelude::*;
 use scurry_audio::{Sound, Sounds};
 use scurry_gui::prelude::*;
 
-/// The path at which the player's nut looks for the pause menu.
-pub const PAUSE_MENU_PATH: &str = "/Scene/Pause Menu";
-
 /// The name of the one saved game.
 pub const SAVE: &str = "round";
 
 /// A panel that shows in a pause, and when the round is over. It has the label "Title", and the
-/// buttons "Resume", "Save", "Restart" and "Main Menu".
+/// buttons "Resume", "Save", "Settings", "Restart" and "Main Menu".
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PauseMenu {
@@ -57,6 +55,7 @@ impl Receive<Pressed> for PauseMenu {
         match pressed.name.as_str() {
             "Resume" => show(cx, false),
             "Save" => cx.save_game(SAVE),
+            "Settings" => SettingsMenu::open(cx),
             "Restart" => cx.restart_state("play"),
             "Main Menu" => cx.restart_state("menu"),
             _ => {}

@@ -1,6 +1,6 @@
 //! Changing an extension.
 
-use crate::player::PLAYER_PATH;
+use crate::hero::PLAYER_PATH;
 use crate::round::Round;
 use scurry::prelude::*;
 use scurry_audio::{Sound, Sounds};

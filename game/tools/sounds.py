@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Synthesises the game's sounds and its music into ../Resources. The music needs `oggenc`.
+"""Synthesises the game's sounds and its music into ../Resources/sounds.
 
-The results are committed, so run this only after changing it.
+The music needs `oggenc`. The results are committed, so run this only after changing it.
 """
 
 import math
@@ -13,7 +13,7 @@ import wave
 from collections.abc import Callable
 from pathlib import Path
 
-RESOURCES: Path = Path(__file__).resolve().parent.parent / "Resources"
+RESOURCES: Path = Path(__file__).resolve().parent.parent / "Resources" / "sounds"
 RATE: int = 22_050
 Samples = list[float]
 dice: random.Random = random.Random(1)
@@ -82,6 +82,7 @@ def effects() -> dict[str, Samples]:
         "win": mix(1.3, *((0.11 * step, 1, note(semitone, 0.8, 4)) for step, semitone in enumerate(rising))),
         # A whole number of waves, so that it loops.
         "hum": [math.sin(math.tau * 110 * at / RATE) + 0.4 * math.sin(math.tau * 222 * at / RATE) for at in range(RATE // 2)],
+        "blast": mix(0.7, (0, 1, tone(0.5, lambda t: 45 + 130 * math.exp(-14 * t), 8)), (0, 2.5, noise(0.7, 0.12, 7))),
     }
 
 

@@ -1,11 +1,16 @@
 //! The game's executable, driven from outside as a player or a script drives it.
 
+mod arena;
+mod classic;
 mod errors;
 mod flags;
+mod hero;
+mod horde;
 mod menus;
-mod play;
 mod project;
 mod replay;
+mod rewind;
+mod round;
 mod saves;
 
 #[cfg(target_os = "linux")]

@@ -1,25 +1,13 @@
-//! The game's own menus, HUD and sounds, and how a round ends.
+//! The game's own menus, settings and sounds, and how a round is lost.
 
+use crate::arena::*;
 use crate::project::*;
-use serde_json::{Value, json};
-
-const PLAYER: &str = "Scene/Main Player";
-
-/// The game's own project, with this input after a press of "Play".
-fn playing<const N: usize>(input: [Value; N]) -> Project {
-    let project = Project::own();
-    project.script(std::iter::once(tap(2, "Enter")).chain(input));
-    project
-}
-
-fn property<'a>(tree: &'a Value, path: &str, name: &str) -> &'a Value {
-    &find(tree, &format!("Scene/{path}")).expect(path)[name]
-}
+use serde_json::json;
 
 #[test]
 fn a_pause_holds_the_world_until_it_is_resumed() {
-    let walk = json!([{"frame": 5, "press": "W"}]);
-    let project = playing([walk, tap(30, "Escape"), tap(60, "Enter")]);
+    let project = arena([]);
+    project.script([hold("W"), tap(30, "Escape"), tap(60, "Enter")]);
     let [paused, later, resumed] = [35, 58, 90].map(|frames| project.after(frames));
     assert_eq!(property(&later, "Pause Menu", "visible"), true);
     assert_eq!(vector(&paused, PLAYER, "position"), vector(&later, PLAYER, "position"));
@@ -28,52 +16,50 @@ fn a_pause_holds_the_world_until_it_is_resumed() {
 }
 
 #[test]
-fn the_hud_counts_what_was_shot() {
-    let project = playing([json!([{"frame": 5, "mouse": [0, 25]}]), tap(150, "MouseLeft")]);
-    let score = |frames| property(&project.after(frames), "Hud/Score", "text").clone();
-    assert_eq!([149, 170].map(score), ["Burrs: 0", "Burrs: 1"]);
-}
-
-#[test]
 fn a_player_that_is_stung_too_often_loses_and_can_start_over() {
-    let project = playing([tap(900, "Escape"), tap(910, "Enter")]);
-    // So that the player is not thrown clear.
-    project
-        .write("Resources/burr.nut", with(project.json("Resources/burr.nut"), json!({"shove": 0})));
-    let lost = project.after(905);
+    let project = arena([burr([0.0, 0.0, 2.0])]);
+    project.script([tap(700, "Escape")].into_iter().chain(taps(710, "Down Enter")));
+    let lost = project.after(705);
     assert_eq!(property(&lost, "Hud/Health", "value"), 0.0);
     assert_eq!(property(&lost, "Pause Menu/Title", "text"), "Burred out");
     assert_eq!(property(&lost, "Pause Menu", "visible"), true);
-    let anew = project.after(915);
+    let anew = project.after(718);
     assert_eq!(property(&anew, "Hud/Health", "value"), 1.0);
     assert_eq!(property(&anew, "Pause Menu", "visible"), false);
 }
 
 #[test]
-fn reaching_the_golden_acorn_wins() {
-    let project = playing([json!([{"frame": 5, "press": "W"}])]);
-    // With no burrs in the way.
-    project.write("Resources/burr.nut", json!({"type": "Nut", "name": "Burr"}));
-    let won = project.after(1400);
-    assert_eq!(property(&won, "Pause Menu/Title", "text"), "The golden acorn is yours!");
-    assert_near(vector(&won, PLAYER, "position"), [0.0, 1.0, 105.7], 0.3);
+fn the_settings_open_over_the_pause_menu_and_last_into_the_next_run() {
+    let project = arena([]);
+    let keys = "Escape Down Down Enter Up Up Up Up Enter J Up Right Right Right Right";
+    project.script(taps(2, keys).chain(taps(50, "Down Down Down Down Enter")));
+    let menus = |frames| {
+        std::fs::remove_dir_all(project.path("Saves")).ok();
+        let tree = project.after(frames);
+        ["Pause Menu", "Settings Menu"].map(|menu| property(&tree, menu, "visible") == true)
+    };
+    assert_eq!([14, 66].map(menus), [[true, true], [true, false]]);
+
+    // J now jumps, and the mouse turns the camera twice as far.
+    project.script([tap(5, "J"), mouse(5, 100.0, 0.0)]);
+    let next = project.after(20);
+    assert!(vector(&next, PLAYER, "position")[1] > 1.5);
+    assert_eq!(*property(&next, "Camera", "yaw"), json!(-0.5));
 }
 
 #[test]
-fn the_music_can_be_turned_off_and_a_shot_is_still_heard() {
+fn the_titles_settings_turn_the_music_off_and_a_throw_is_still_heard() {
     let project = Project::own();
-    let loudest = |flags: &str| {
-        project.run(&format!("--strict --input input.json --audio-out out.wav {flags}")).ok();
+    let loudest = |frames: u64| {
+        let flags = "--input input.json --audio-out out.wav --set Audio.interface=0";
+        project.run(&format!("--strict {flags} --frames {frames}")).ok();
         project.loudest("out.wav")
     };
     project.script([]);
-    assert!(loudest("--frames 30") > 0.1);
+    assert!(loudest(30) > 0.1);
 
-    project.script([tap(2, "Down"), tap(5, "Enter")]);
-    assert_eq!(find(&project.after(9), "Menu/Main Menu/Music").unwrap()["text"], "Music: off");
-
-    let quiet = "--set Audio.music=0 --set Audio.ambience=0 --set Audio.interface=0";
+    project.script(taps(2, &format!("Down Enter{}", " Left".repeat(10))));
+    project.after(40);
     project.script([tap(2, "Enter"), tap(20, "MouseLeft")]);
-    assert!(loudest(&format!("{quiet} --frames 19")) < 0.02);
-    assert!(loudest(&format!("{quiet} --frames 30")) > 0.1);
+    assert!(loudest(19) < 0.02 && loudest(30) > 0.1);
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::io::{BufReader, Read, Seek};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -64,6 +65,25 @@ pub fn tap(frame: u64, key: &str) -> Value {
     json!([{"frame": frame, "press": key}, {"frame": frame + 1, "release": key}])
 }
 
+/// Taps these keys one after another, three frames apart.
+pub fn taps(first: u64, keys: &str) -> impl Iterator<Item = Value> {
+    keys.split(' ').zip(0..).map(move |(key, turn)| tap(first + 3 * turn, key))
+}
+
+/// The scripted input that holds a key down from the start.
+pub fn hold(key: &str) -> Value {
+    json!([{"frame": 0, "press": key}])
+}
+
+/// The scripted input that holds a key down for some frames.
+pub fn hold_for(frames: Range<u64>, key: &str) -> Value {
+    json!([{"frame": frames.start, "press": key}, {"frame": frames.end, "release": key}])
+}
+
+pub fn mouse(frame: u64, right: f32, down: f32) -> Value {
+    json!([{"frame": frame, "mouse": [right, down]}])
+}
+
 /// The nut at a path in a dump.
 pub fn find<'a>(root: &'a Value, path: &str) -> Option<&'a Value> {
     path.split('/').try_fold(root, |nut, name| {
@@ -86,6 +106,16 @@ pub fn vector(root: &Value, path: &str, property: &str) -> [f64; 3] {
 pub fn assert_near(found: [f64; 3], wanted: [f64; 3], slack: f64) {
     let near = found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() <= slack);
     assert!(near, "{found:?} is not within {slack} of {wanted:?}");
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => _ = fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
+        }
+    }
 }
 
 pub struct Project(TempDir);
@@ -123,9 +153,9 @@ impl Project {
     pub fn bare(nuts: impl IntoIterator<Item = Value>) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
         fs::create_dir(project.path("Resources")).unwrap();
-        for file in ["Resources/bullet.obj", "Resources/bullet.mat", "Resources/bullet.shape"] {
-            fs::copy(Path::new(OWN).join(file), project.path(file)).unwrap();
-        }
+        project.write("Resources/bullet.obj", "v 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf 1 2 3\n");
+        project.write("Resources/bullet.mat", "{}");
+        project.write("Resources/bullet.shape", json!({"type": "sphere", "sphereRadius": 0.1}));
         let scene = json!({"type": "Nut", "name": "Scene", "children": Vec::from_iter(nuts)});
         project.write("options.json", format!("{:#}", options()));
         project.write("main.nut", scene);
@@ -135,12 +165,8 @@ impl Project {
     /// A copy of the game's own project.
     pub fn own() -> Self {
         let project = Self::bare([]);
-        let resources = fs::read_dir(Path::new(OWN).join("Resources")).unwrap();
-        let resources =
-            resources.map(|file| Path::new("Resources").join(file.unwrap().file_name()));
-        for file in resources.chain(["options.json".into()]) {
-            fs::copy(Path::new(OWN).join(&file), project.0.path().join(file)).unwrap();
-        }
+        copy_folder(&Path::new(OWN).join("Resources"), &project.path("Resources"));
+        fs::copy(Path::new(OWN).join("options.json"), project.path("options.json")).unwrap();
         project
     }
 
@@ -165,7 +191,9 @@ impl Project {
 
     #[track_caller]
     pub fn json(&self, file: &str) -> Value {
-        serde_json::from_str(&self.read(file)).expect(file)
+        let text = self.read(file);
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        serde_json::from_str(&String::from_iter(lines)).expect(file)
     }
 
     /// The whole lines of a recording, which may still be growing.

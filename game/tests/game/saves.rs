@@ -1,12 +1,8 @@
 //! Saved games across the game's two states, and `--verify-rollback`.
 
+use crate::arena::*;
 use crate::project::*;
 use serde_json::{Value, json};
-
-/// Presses these keys one after another, from a frame on.
-fn taps(first: u64, keys: &str) -> impl Iterator<Item = Value> {
-    keys.split(' ').zip(0..).map(move |(key, turn)| tap(first + 3 * turn, key))
-}
 
 /// From the title through a shot to "Save", which is pressed in frame 26.
 fn play_and_save() -> impl Iterator<Item = Value> {
@@ -31,7 +27,7 @@ fn a_round_that_is_continued_in_another_run_goes_on_as_the_one_that_never_stoppe
     // The title is set anew by the pause at the end.
     project.script(play_and_save().chain(go_on(61)).chain([tap(72, "Escape")]));
     let wanted = hash("--frames 77 --dump dump.nut");
-    assert!(count(&project.json("dump.nut"), "Bullet") > 0);
+    assert!(count(&project.json("dump.nut"), "Acorn") > 0);
 
     // "Continue" is pressed in frame 5, which is 21 frames sooner than "Save" was.
     project.script(taps(2, "Down Enter").chain(go_on(40)).chain([tap(51, "Escape")]));
@@ -39,11 +35,31 @@ fn a_round_that_is_continued_in_another_run_goes_on_as_the_one_that_never_stoppe
 }
 
 #[test]
+fn a_save_holds_a_running_horde_and_ragdolls_in_the_air() {
+    let project = arena([nest([0.0, 0.0, 14.0], 30)]);
+    let hash = |frames| {
+        let flags = format!("--input input.json --frames {frames} --dump dump.nut");
+        project.report(&flags)["world_hash"].clone()
+    };
+    let fight = [mouse(1, 0.0, 40.0), tap(20, "MouseLeft")];
+    let pause_and_save = fight.into_iter().chain(taps(60, "Escape Down Enter"));
+    project.script(pause_and_save.chain(taps(99, "Up Enter")).chain([tap(130, "Escape")]));
+    let wanted = hash(135);
+    assert!(count(&project.json("dump.nut"), "JointNut") >= 5);
+
+    // "Continue" is pressed in frame 5, which is 61 frames sooner than "Save" was.
+    project
+        .write("options.json", with(project.json("options.json"), json!({"First State": "menu"})));
+    project.script(taps(2, "Down Enter").chain(taps(38, "Up Enter")).chain([tap(69, "Escape")]));
+    assert_eq!(hash(74), wanted);
+}
+
+#[test]
 fn the_title_offers_a_game_that_was_just_saved_and_says_if_it_cannot_be_loaded() {
     let project = Project::own();
-    project.script(play_and_save().chain(taps(29, "Down Down Enter Down Enter")));
-    assert_eq!(find(&project.after(40), "Menu/Main Menu/Continue").unwrap()["enabled"], true);
-    assert_eq!(find(&project.after(45), "Scene/Pause Menu").unwrap()["visible"], true);
+    project.script(play_and_save().chain(taps(29, "Down Down Down Enter Down Enter")));
+    assert_eq!(find(&project.after(43), "Menu/Main Menu/Continue").unwrap()["enabled"], true);
+    assert_eq!(find(&project.after(48), "Scene/Pause Menu").unwrap()["visible"], true);
 
     for file in std::fs::read_dir(project.path("Saves")).unwrap() {
         let file = file.unwrap().path();
@@ -56,19 +72,19 @@ fn the_title_offers_a_game_that_was_just_saved_and_says_if_it_cannot_be_loaded()
 }
 
 #[test]
-fn the_menus_a_fight_and_the_airlock_sound_the_same_when_every_frame_is_played_again() {
+fn the_menus_the_airlock_and_a_rewind_sound_the_same_when_every_frame_is_played_again() {
     let project = Project::own();
-    let round = json!([{"frame": 100, "press": "W"}, {"frame": 60, "mouse": [0, 25]}]);
-    let menus = play_and_save().chain(taps(29, "Down Down Enter Down Enter"));
-    project.script(menus.chain(go_on(45)).chain([round, tap(130, "MouseLeft")]));
+    let menus = play_and_save().chain(taps(29, "Down Down Down Enter Down Enter"));
+    let round = [hold_for(60..200, "W"), hold_for(70..200, "MouseLeft"), hold_for(185..188, "R")];
+    project.script(menus.chain(go_on(48)).chain(round));
     let run = |flags: &str| {
         std::fs::remove_dir_all(project.path("Saves")).ok();
         let outputs = "--audio-out out.wav --dump dump.nut";
-        let report = project.report(&format!("--input input.json --frames 440 {outputs} {flags}"));
+        let report = project.report(&format!("--input input.json --frames 200 {outputs} {flags}"));
         (report["world_hash"].clone(), std::fs::read(project.path("out.wav")).unwrap())
     };
-    assert!(run("") == run("--verify-rollback 3"));
-    assert!(find(&project.json("dump.nut"), "Forest").is_some());
+    assert!(run("") == run("--verify-rollback 2"));
+    assert!(find(&project.json("dump.nut"), "Valley").is_some());
 }
 
 #[test]

@@ -117,13 +117,13 @@ fn the_whole_game_is_played_with_mouse_and_keys() {
     };
     desktop.focus();
     // This is on "Play".
-    desktop.xdotool("mousemove --window WINDOW 128 65");
+    desktop.xdotool("mousemove --window WINDOW 44 65");
     desktop.play_frames(3);
     press(&mut desktop, "click 1", "MouseLeft");
     desktop.until("the game to take the mouse", Desktop::holds_pointer);
     desktop.until(
         "the health bar",
-        |d| matches!(d.pixel(30, 8), [r, g, _] if g > r.saturating_add(60)),
+        |d| matches!(d.pixel(30, 8), [r, g, b] if r > 240 && g > 150 && b < 90),
     );
     desktop.xdotool("keydown w");
     desktop.until_recorded(r#"{"press":"W"}"#);
@@ -143,7 +143,7 @@ fn the_whole_game_is_played_with_mouse_and_keys() {
     project.run(&format!("--strict --replay run.rec --frames {paused} --dump then.nut")).ok();
     let then = project.json("then.nut");
     assert_eq!(find(&then, "Scene/Pause Menu").unwrap()["visible"], true);
-    assert!(vector(&then, PLAYER, "position")[2] > -9.0);
+    assert!(vector(&then, PLAYER, "position")[2] > -20.0);
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn the_whole_game_is_played_with_a_pad() {
 
     project.run("--strict --replay run.rec --frames 50 --dump then.nut").ok();
     let then = project.json("then.nut");
-    assert!(vector(&then, PLAYER, "position")[2] > -8.0);
+    assert!(vector(&then, PLAYER, "position")[2] > -19.0);
     assert_eq!(find(&then, "Scene/Pause Menu").unwrap()["visible"], true);
     assert!(find(&project.json("dump.nut"), "Menu/Main Menu").is_some());
 }

@@ -1,0 +1,1 @@
+{ "type": "MeshNut", "name": "Toadstool", "mesh": "Resources/models/toadstool.glb", "visibleRange": [0, 60] }
