@@ -98,7 +98,7 @@ impl Renderer {
         Self::start_gpu(api, move |api| crate::backend::gpu::window(api, window.clone()))
     }
 
-    /// If the automatic choice does not start, OpenGL is tried. The error is that of the first try.
+    /// If the automatic choice does not start, Vulkan and OpenGL are tried. The error is the first.
     #[cfg(feature = "wgpu")]
     fn start_gpu(
         api: crate::GraphicsApi,
@@ -108,13 +108,13 @@ impl Renderer {
         + Sync
         + 'static,
     ) -> Result<Self, RenderError> {
-        use crate::GraphicsApi::{Auto, OpenGl};
+        use crate::GraphicsApi::{Auto, OpenGl, Vulkan};
         let start = |api| {
             let launch = launch.clone();
             Self::start(Box::new(move || launch(api)))
         };
         start(api).or_else(|error| match api {
-            Auto => start(OpenGl).map_err(|_| error),
+            Auto => start(Vulkan).or_else(|_| start(OpenGl)).map_err(|_| error),
             _ => Err(error),
         })
     }

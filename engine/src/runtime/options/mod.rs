@@ -23,7 +23,7 @@ pub(crate) const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
 ];
 
 /// The options that are texts. A shell takes the quotes off a value, so `--set` does not need them.
-const TEXTS: [&str; 10] = [
+const TEXTS: [&str; 12] = [
     "Window Name",
     "On Load Nut",
     "First State",
@@ -31,6 +31,8 @@ const TEXTS: [&str; 10] = [
     "Save Folder",
     "Former Save Folder",
     "Game Id",
+    "Icon",
+    "Graphics API",
     "Render Preset",
     "Tone Mapping",
     "Debug View",
