@@ -73,8 +73,8 @@
         { "type": "LabelNut", "name": "Title", "text": "Paused", "textSize": 48 },
         { "type": "ButtonNut", "name": "Resume" },
         { "type": "ButtonNut", "name": "Save" },
-        { "type": "ButtonNut", "name": "Settings" },
         { "type": "ButtonNut", "name": "Restart" },
+        { "type": "ButtonNut", "name": "Settings" },
         { "type": "ButtonNut", "name": "Main Menu" }
       ]
     },

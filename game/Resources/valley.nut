@@ -28,7 +28,7 @@
         { "type": "Nest", "name": "East", "position": [22, 0.9, 54], "scene": "Resources/burr.nut", "brood": 60, "swarmRadius": 7, "interval": 2 },
         { "type": "Nest", "name": "Slope", "position": [11, 2.6, 58], "scene": "Resources/burr.nut", "brood": 60, "swarmRadius": 7, "interval": 2 },
         { "type": "Nest", "name": "Far West", "position": [-12, 3.2, 66], "scene": "Resources/burr.nut", "brood": 60, "swarmRadius": 7, "interval": 2 },
-        { "type": "Nest", "name": "Far East", "position": [20, 4.5, 68], "scene": "Resources/burr.nut", "brood": 60, "swarmRadius": 7, "interval": 2 }
+        { "type": "Nest", "name": "Far East", "position": [18, 3.7, 64], "scene": "Resources/burr.nut", "brood": 60, "swarmRadius": 7, "interval": 2 }
       ]
     },
     {
@@ -39,7 +39,7 @@
         { "prefab": "Resources/props/thorns.nut", "position": [22, 0.9, 54] },
         { "prefab": "Resources/props/thorns.nut", "position": [11, 2.6, 58] },
         { "prefab": "Resources/props/thorns.nut", "position": [-12, 3.2, 66] },
-        { "prefab": "Resources/props/thorns.nut", "position": [20, 4.5, 68] }
+        { "prefab": "Resources/props/thorns.nut", "position": [18, 3.7, 64] }
       ]
     }
   ]

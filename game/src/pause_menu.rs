@@ -11,7 +11,7 @@ use scurry_gui::prelude::*;
 pub const SAVE: &str = "round";
 
 /// A panel that shows in a pause, and when the round is over. It has the label "Title", and the
-/// buttons "Resume", "Save", "Settings", "Restart" and "Main Menu".
+/// buttons "Resume", "Save", "Restart", "Settings" and "Main Menu".
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PauseMenu {

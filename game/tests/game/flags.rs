@@ -52,8 +52,8 @@ fn headless_has_no_limiter_and_needs_a_device_only_for_a_screenshot() {
     let without_driver = |flags| {
         let mut command = project.command(&format!("--project . --headless {flags}"));
         let nowhere = project.path("no driver");
-        Running::new(command.env("VK_ICD_FILENAMES", &nowhere).env("VK_DRIVER_FILES", &nowhere))
-            .wait()
+        let lists = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"];
+        Running::new(command.envs(lists.map(|name| (name, &nowhere)))).wait()
     };
     // Paced, this would take an hour.
     without_driver("--set Target_FPS=1 --frames 3600").ok();

@@ -18,7 +18,7 @@ fn a_pause_holds_the_world_until_it_is_resumed() {
 #[test]
 fn a_player_that_is_stung_too_often_loses_and_can_start_over() {
     let project = arena([burr([0.0, 0.0, 2.0])]);
-    project.script([tap(700, "Escape")].into_iter().chain(taps(710, "Down Enter")));
+    project.script([tap(700, "Escape"), tap(710, "Enter")]);
     let lost = project.after(705);
     assert_eq!(property(&lost, "Hud/Health", "value"), 0.0);
     assert_eq!(property(&lost, "Pause Menu/Title", "text"), "Burred out");
@@ -31,7 +31,7 @@ fn a_player_that_is_stung_too_often_loses_and_can_start_over() {
 #[test]
 fn the_settings_open_over_the_pause_menu_and_last_into_the_next_run() {
     let project = arena([]);
-    let keys = "Escape Down Down Enter Up Up Up Up Enter J Up Right Right Right Right";
+    let keys = "Escape Up Up Enter Up Up Up Up Enter J Up Right Right Right Right";
     project.script(taps(2, keys).chain(taps(50, "Down Down Down Down Enter")));
     let menus = |frames| {
         std::fs::remove_dir_all(project.path("Saves")).ok();

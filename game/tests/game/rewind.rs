@@ -26,7 +26,7 @@ fn rewinding_stops_after_five_seconds() {
 #[test]
 fn rewinding_never_leads_into_the_round_before_a_restart() {
     let project = arena([]);
-    let restart = taps(310, "Escape Up Up Enter");
+    let restart = taps(310, "Escape Down Down Enter");
     project.script(restart.chain([hold_for(0..60, "W"), hold_for(330..350, "R")]));
     assert_near(vector(&project.after(345), PLAYER, "position"), [0.0, 0.56, 0.0], 0.05);
 }

@@ -12,6 +12,7 @@ fn the_scripted_round_ends_on_a_picture_of_a_horde_that_has_crossed_the_bridges(
     project.run(&format!("--strict --input input.json --frames 620 {outputs}")).ok();
     let tree = project.json("dump.nut");
     assert!(count(&tree, "Burr") > 300 && count(&tree, "JointNut") > 10);
+    assert!(!project.read("dump.nut").contains("offMesh"), "a burr is stuck off the navmesh");
     assert!(find(&tree, "Blast").is_some());
     assert_eq!(property(&tree, "Pause Menu", "visible"), false);
 

@@ -159,7 +159,10 @@ fn the_whole_game_is_played_with_a_pad() {
         axis(43, "PadRightTrigger", 1),
     ];
     project.script(play.into_iter().chain(menus));
-    Desktop::open(&project, "--set Window_Size=[256,144] --input input.json").wait().ok();
+    // Plain light is much quicker on a software driver.
+    let plain = r#"--set Render_Passes=["shadows","forward"] --set Sky=null"#;
+    let flags = format!("{plain} --set Window_Size=[256,144] --input input.json");
+    Desktop::open(&project, &flags).wait().ok();
 
     project.run("--strict --replay run.rec --frames 50 --dump then.nut").ok();
     let then = project.json("then.nut");
