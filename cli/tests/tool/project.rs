@@ -109,9 +109,7 @@ impl Project {
 
     pub fn tool(&self, line: &str) -> Ended {
         let mut command = Command::new(env!("CARGO_BIN_EXE_scurry"));
-        for variable in ["XDG_DATA_HOME", "APPDATA"] {
-            command.env(variable, self.path("data"));
-        }
+        command.env("XDG_DATA_HOME", self.path("data"));
         let output =
             command.args(line.split_whitespace()).current_dir(self.0.path()).output().unwrap();
         let [stdout, stderr] =
@@ -131,7 +129,9 @@ impl Project {
 impl Ended {
     #[track_caller]
     pub fn says(self, code: i32, parts: &[&str]) -> Self {
-        let has = |part| self.stdout.contains(part) || self.stderr.contains(part);
+        let native = |part: &str| part.replace('/', std::path::MAIN_SEPARATOR_STR);
+        let is_said = |part: &str| self.stdout.contains(part) || self.stderr.contains(part);
+        let has = |part| is_said(part) || is_said(&native(part));
         assert!(
             self.code == code && parts.iter().all(has),
             "wanted {code} and {parts:?}: {self:#?}"

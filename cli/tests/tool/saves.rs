@@ -56,7 +56,7 @@ fn a_replay_sees_the_saves_that_its_recording_saw_and_changes_none() {
 }
 
 #[test]
-#[cfg_attr(target_os = "macos", ignore = "its data folder follows only HOME")]
+#[cfg_attr(not(target_os = "linux"), ignore = "the user's data folder cannot be moved")]
 fn packed_games_whose_folders_share_a_name_keep_their_own_saves_through_updates() {
     let (ours, theirs) = (miser(), miser());
     theirs.tool("pack game --out game.pack").says(0, &["added \"Game Id\""]);
@@ -72,7 +72,7 @@ fn packed_games_whose_folders_share_a_name_keep_their_own_saves_through_updates(
 }
 
 #[test]
-#[cfg_attr(target_os = "macos", ignore = "its data folder follows only HOME")]
+#[cfg_attr(not(target_os = "linux"), ignore = "the user's data folder cannot be moved")]
 fn an_update_of_a_game_that_had_no_id_reads_the_saves_under_its_folders_name() {
     let project = miser();
     project.tool(&format!("run game {PLAY} --saves data/game")).says(0, &["sees []"]);

@@ -43,6 +43,7 @@ fn new_writes_over_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the user's data folder cannot be moved")]
 fn an_export_runs_anywhere_with_its_sources_gone_and_saves_among_the_users_data() {
     let project = Project::new();
     project.tool("new nüsse --lua").says(0, &[]);
@@ -68,7 +69,7 @@ fn an_export_runs_anywhere_with_its_sources_gone_and_saves_among_the_users_data(
     let game = format!("nüsse{}", std::env::consts::EXE_SUFFIX);
     let mut command = Command::new(project.path("out").join(&game));
     command.args("--headless --strict --frames 5 --report ../report.json".split(' '));
-    for variable in ["XDG_DATA_HOME", "APPDATA", "HOME"] {
+    for variable in ["XDG_DATA_HOME", "HOME"] {
         command.env(variable, project.path("home"));
     }
     // This folder has a project too, which is not the game's.

@@ -18,13 +18,21 @@ struct ColliderView {
     lines: Lines,
     /// The ray through the middle of the last picture.
     sight: Ray,
+    /// Leaves out the body that the camera is in.
+    filter: Filter,
 }
 
 export!(GraphicsRef, ColliderView);
 
 impl Module for ColliderView {
     fn create(host: HostRef<'static>) -> Outcome<Self> {
-        Ok(Self { host, screen: None, lines: Lines::default(), sight: Ray::default() })
+        Ok(Self {
+            host,
+            screen: None,
+            lines: Lines::default(),
+            sight: Ray::default(),
+            filter: Filter::SOLIDS,
+        })
     }
 }
 
@@ -51,6 +59,9 @@ impl Graphics for ColliderView {
         if let [RayHit { body, normal, distance }] = self.host.ray_hits()?[..]
             && body != u64::MAX
         {
+            if distance == 0.0 {
+                self.filter.except = body;
+            }
             let point = self.sight.origin + self.sight.direction * distance;
             self.lines.mark(&Touch { point, normal }, Vec3::ONE);
         }
@@ -60,7 +71,7 @@ impl Graphics for ColliderView {
     fn draw(&mut self, camera: Camera, _: &[Object], _: &[Light]) -> Outcome {
         let (origin, direction) = (camera.pose.position, camera.pose.quat() * Vec3::Z);
         self.sight = Ray { origin, direction, length: camera.far_plane };
-        self.host.set_rays(&[self.sight], Filter::SOLIDS)?;
+        self.host.set_rays(&[self.sight], self.filter)?;
         opened(&mut self.screen)?.draw(camera, &self.lines.vertices)
     }
 

@@ -1,20 +1,49 @@
 //! A game without a console. On Windows an exported game has none of its own, so it borrows that of
-//! the terminal that started it, and otherwise shows a fatal error in a box. Elsewhere these do nothing.
+//! the terminal that started it, and otherwise shows a fatal error in a box.
 
-/// Has standard output and standard error go to the terminal that started the game, if one did.
-pub(super) fn attach() {
-    #[cfg(windows)]
-    winsafe::AttachConsole(winsafe::PidParent::Parent).ok();
-}
+#[cfg(windows)]
+pub(super) use windows::{alert, attach};
 
-/// Shows an error that has been logged, if no terminal shows the log, and waits until it is dismissed.
-#[cfg_attr(not(windows), expect(unused_variables))]
-pub(super) fn alert(text: &str) {
-    #[cfg(windows)]
-    if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+#[cfg(not(windows))]
+pub(super) fn attach() {}
+
+#[cfg(not(windows))]
+pub(super) fn alert(_: &str) {}
+
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library has neither of these two calls")]
+mod windows {
+    use std::ffi::c_void;
+    use std::io::stderr;
+    use std::os::windows::io::AsRawHandle;
+
+    const ATTACH_PARENT_PROCESS: u32 = u32::MAX;
+    const MB_ICONERROR: u32 = 0x10;
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn AttachConsole(process: u32) -> i32;
+    }
+
+    #[link(name = "user32")]
+    unsafe extern "system" {
+        fn MessageBoxW(owner: *mut c_void, text: *const u16, title: *const u16, kind: u32) -> i32;
+    }
+
+    /// Has standard output and standard error go to the terminal that started the game, if one did.
+    pub fn attach() {
+        AttachConsole(ATTACH_PARENT_PROCESS);
+    }
+
+    /// Shows an error that has been logged, if standard error goes nowhere. Waits for the player.
+    pub fn alert(text: &str) {
+        if !stderr().as_raw_handle().is_null() {
+            return;
+        }
         let program = std::env::current_exe().unwrap_or_default();
         let title = program.file_stem().unwrap_or_default().to_string_lossy();
-        let no_window = <winsafe::HWND as winsafe::prelude::Handle>::NULL;
-        no_window.MessageBox(text, &title, winsafe::co::MB::ICONERROR).ok();
+        let [text, title] = [text, &title].map(|it| Vec::from_iter(it.encode_utf16().chain([0])));
+        // SAFETY: Both strings end in a zero and outlive the call, and a box needs no owner.
+        unsafe { MessageBoxW(std::ptr::null_mut(), text.as_ptr(), title.as_ptr(), MB_ICONERROR) };
     }
 }

@@ -52,20 +52,13 @@ pub(super) fn print_line(line: &str) {
 
 /// Plays, and sees to it that a player without a terminal learns why the game has ended.
 fn play_for_a_player(app: App) -> Result<(), Error> {
-    let Args { headless, frames, replay, .. } = &app.args;
-    let is_unattended = *headless || frames.is_some() || replay.is_some();
-    let alert = |text: String| {
-        if !is_unattended {
-            console::alert(&text);
-        }
-    };
     let outcome = catch_unwind(AssertUnwindSafe(|| play(app))).unwrap_or_else(|panic| {
         let text = format!("the engine has panicked: {}", panic_message(&*panic));
         log::error!("{text}");
-        alert(text);
+        console::alert(&text);
         resume_unwind(panic)
     });
-    outcome.inspect_err(|error| alert(format!("{error} [code {}]", error.code())))
+    outcome.inspect_err(|error| console::alert(&format!("{error} [code {}]", error.code())))
 }
 
 /// Any error that this returns has been logged.
