@@ -131,7 +131,7 @@ impl Ended {
     pub fn says(self, code: i32, parts: &[&str]) -> Self {
         let native = |part: &str| part.replace('/', std::path::MAIN_SEPARATOR_STR);
         let is_said = |part: &str| self.stdout.contains(part) || self.stderr.contains(part);
-        let has = |part| is_said(part) || is_said(&native(part));
+        let has = |part: &&str| is_said(part) || is_said(&native(part));
         assert!(
             self.code == code && parts.iter().all(has),
             "wanted {code} and {parts:?}: {self:#?}"

@@ -72,12 +72,23 @@ impl Front {
         Self { funnel: Funnel::at(point), cost }
     }
 
+    #[inline]
+    fn turning_at(self, corner: Vec2, rate: f32) -> Self {
+        Self::at(corner, self.cost + rate * self.funnel.apex.distance(corner))
+    }
+
     /// The front at a gate of the polygon that it has entered, in which a metre costs `rate`.
     #[inline]
     fn through(mut self, gate: [Vec2; 2], rate: f32) -> Self {
         if let Some(hand) = self.funnel.hiding(gate) {
-            let corner = self.funnel.corners[hand];
-            self = Self::at(corner, self.cost + rate * self.funnel.apex.distance(corner));
+            self = self.turning_at(self.funnel.corners[hand], rate);
+        }
+        // A turn forgets the gates since its corner, which may hide a further one. The sign of that
+        // is a gate that is seen from behind, and the path then turns again at its nearer end.
+        let (apex, [left, right]) = (self.funnel.apex, gate);
+        if side(apex, left, right) > 0.0 {
+            let is_left_nearer = apex.distance_squared(left) < apex.distance_squared(right);
+            self = self.turning_at(if is_left_nearer { left } else { right }, rate);
         }
         self.funnel.narrow(gate);
         self

@@ -176,3 +176,23 @@ fn drops_lead_from_island_to_island_and_not_back() {
     assert_near(game.length([0.0, 0.0], [12.0, 0.0]), 12.0, 0.01);
     assert!(!game.map().can_reach(Vec3::X * 12.0, Vec3::X * 6.0));
 }
+
+#[test]
+fn a_path_goes_round_the_nearer_end_of_a_wall_in_either_direction() {
+    let mut random = Random::new(3);
+    let others = (0..12).map(|_| {
+        [(-5.0, 10.0), (-6.0, 12.0)].map(|(least, span)| least + span * random.fraction())
+    });
+    for [x, z] in [[2.0, 4.0]].into_iter().chain(others) {
+        let mut game =
+            start([level([floor(0.0, 20.0, 20.0), block("Wall", [x, 2.0, z], [6.0, 2.0, 0.5])])]);
+        game.bake();
+        // With 0.6 m of clearance, by the corners of the nearer end.
+        let aside = 6.6 - x.abs();
+        let shortest = aside.hypot(2.9) + 2.2 + aside.hypot(1.9);
+        let ends = [[0.0, z - 4.0], [0.0, z + 3.0]];
+        for length in [game.length(ends[0], ends[1]), game.length(ends[1], ends[0])] {
+            assert!(length.unwrap() < 1.1 * shortest, "{length:?} for {shortest}, at {x}, {z}");
+        }
+    }
+}
