@@ -6,6 +6,7 @@ pub(crate) mod device;
 pub(crate) mod engine;
 pub(crate) mod folder;
 pub(crate) mod library_plugin;
+mod module_requests;
 pub(crate) mod options;
 pub(crate) mod project;
 pub(crate) mod report;

@@ -4,14 +4,12 @@
 //! a call only touches the module's mailbox, and the frame serves every mailbox at its end.
 
 use super::Modules;
-use crate::base::WindowChange;
-use crate::features::physics::Filter;
-use crate::world::{Snapshot, World};
+use crate::world::World;
 use glam::Vec3;
 use parking_lot::Mutex;
 use scurry_jobs::JobPool;
-use scurry_module::{self as abi, Event, Failure, Outcome, Pose, Ray, RayHit, Size, View};
-use std::mem::{replace, take};
+use scurry_module::{self as abi, Event, Failure, Outcome, Ray, RayHit, View};
+use std::mem::take;
 use std::sync::{Arc, OnceLock, Weak};
 
 /// The most rays, points, sounds or events that wait in one mailbox.
@@ -22,13 +20,13 @@ const CAPACITY: usize = 1 << 16;
 pub(crate) struct EngineLink {
     /// The job pool, which starts only after plugins have been loaded.
     pub workers: OnceLock<Weak<JobPool>>,
-    mailboxes: Mutex<Vec<Arc<Mutex<Mailbox>>>>,
+    pub mailboxes: Mutex<Vec<Arc<Mutex<Mailbox>>>>,
     /// The sounds that modules have asked for in the last frame.
-    sounds: Mutex<Vec<String>>,
+    pub sounds: Mutex<Vec<String>>,
 }
 
 #[derive(Default)]
-pub(super) struct Mailbox {
+pub(crate) struct Mailbox {
     pub rays: Vec<Ray>,
     pub filter: abi::Filter,
     /// Each line's ends and its colour.
@@ -38,7 +36,7 @@ pub(super) struct Mailbox {
     pub input: Vec<Event>,
     pub view: Option<View>,
     pub hits: Vec<RayHit>,
-    spare_hits: Vec<RayHit>,
+    pub spare_hits: Vec<RayHit>,
 }
 
 /// Adds requests to a list of a mailbox, unless it would overflow.
@@ -65,56 +63,9 @@ impl Modules {
     }
 }
 
-impl Snapshot {
-    /// A ray query in the module interface's types.
-    pub(crate) fn cast_module_ray(&self, ray: Ray, filter: abi::Filter) -> Option<RayHit> {
-        let query = Filter::default().layers(filter.mask).except(filter.except.into());
-        let query = if filter.triggers == 0 { query } else { query.with_triggers() };
-        let hit = self.cast_ray(ray.origin, ray.direction, ray.length, query)?;
-        Some(RayHit { body: hit.nut.id().into(), normal: hit.normal, distance: hit.distance })
-    }
-
-    fn module_view(&self) -> View {
-        let ([width, height], camera) = (self.input().window_size().into(), self.active_camera());
-        let camera =
-            camera.map(|it| (it.drawn_position(), it.drawn_rotation())).unwrap_or_default();
-        View { camera: Pose::new(camera.0, camera.1), size: Size { width, height } }
-    }
-}
-
 impl World {
     /// Takes the paths of the sounds that modules have asked for, for a plugin that plays sound.
     pub fn take_module_sounds(&mut self) -> Vec<String> {
         take(&mut self.modules().link.sounds.lock())
-    }
-
-    /// Passes on what modules have asked for. Nothing here changes the world's state.
-    pub(crate) fn serve_modules(&mut self) {
-        let link = Arc::clone(&self.modules().link);
-        link.sounds.lock().clear();
-        for mailbox in link.mailboxes.lock().iter() {
-            // Not locked while a ray is cast, since a physics module may call its own host.
-            let ray_at = |at: usize| {
-                let Mailbox { rays, filter, .. } = &*mailbox.lock();
-                Some((*rays.get(at)?, *filter))
-            };
-            let miss = RayHit { body: u64::MAX, ..RayHit::default() };
-            let mut hits = take(&mut mailbox.lock().spare_hits);
-            hits.clear();
-            let rays = (0..).map_while(ray_at);
-            hits.extend(
-                rays.map(|(ray, filter)| self.cast_module_ray(ray, filter).unwrap_or(miss)),
-            );
-
-            let mailbox = &mut *mailbox.lock();
-            mailbox.spare_hits = replace(&mut mailbox.hits, hits);
-            mailbox.view = Some(self.module_view());
-            mailbox.lines.drain(..).for_each(|[from, to, color]| self.draw_line(from, to, color));
-            link.sounds.lock().append(&mut mailbox.sounds);
-            self.snapshot
-                .services
-                .window_changes
-                .extend(mailbox.title.take().map(WindowChange::Name));
-        }
     }
 }

@@ -6,7 +6,7 @@
 mod host;
 mod mailbox;
 
-pub(crate) use mailbox::EngineLink;
+pub(crate) use mailbox::{EngineLink, Mailbox};
 
 use crate::base::{Choice, Error, ErrorKind, Options};
 use crate::world::World;
@@ -38,7 +38,7 @@ pub(crate) struct Modules {
     physics: Option<OpenedLibrary<PhysicsRef<'static>>>,
     window: Option<OpenedLibrary<WindowRef<'static>>>,
     audio: Option<OpenedLibrary<AudioRef<'static>>>,
-    link: Arc<EngineLink>,
+    pub link: Arc<EngineLink>,
     /// The API of the built-in graphics service.
     #[cfg_attr(not(feature = "graphics"), expect(dead_code))]
     graphics_api: GraphicsApi,
