@@ -66,7 +66,7 @@ impl Nut for Question {
 
 fn verified(scene: Value) -> Game {
     let app = app().register::<Form>("Form").register::<Question>("Question");
-    Game::new(app.args(["--verify-rollback", "3"]), scene)
+    Game::new(app.args(["--verify-rollback", "3", "--scratch-saves"]), scene)
 }
 
 fn alone(kind: &str) -> Value {
