@@ -69,7 +69,7 @@ pub use material::{
 pub use mesh::{Figures, Mesh, Part, Vertex, companion};
 pub use model::{Model, ModelAnimation, ModelCamera, ModelLight, ModelLightKind, ModelNode};
 pub use pack::{PackSummary, Packer};
-pub use path::is_model;
+pub use path::{fold_case, is_model, without_dots};
 pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};
 pub use scoped::scoped;
 pub use script_values::{

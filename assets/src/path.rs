@@ -1,6 +1,6 @@
 //! Operations on the text of a path. None of them touches the disk.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -25,6 +25,19 @@ pub(crate) fn beside(file: &str, name: &str) -> String {
     format!("{folder}/{name}")
 }
 
+/// `path` without `.`, and with `..` only at its start.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut kept = Vec::new();
+    for component in path.components() {
+        match (component, kept.last()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(kept.pop()),
+            _ => kept.push(component),
+        }
+    }
+    kept.into_iter().collect()
+}
+
 /// Whether `path` has the extension of a model file.
 pub fn is_model(path: &str) -> bool {
     matches!(&*extension(path), "obj" | "gltf" | "glb" | "vrm" | "fbx")
@@ -42,7 +55,7 @@ pub(crate) fn is_image(path: &str) -> bool {
 
 /// A key that is equal for all spellings of a name. They may differ in case, and in Unicode
 /// normalisation, which macOS and Windows choose differently.
-pub(crate) fn fold_case(name: &str) -> String {
+pub fn fold_case(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }
 

@@ -111,7 +111,8 @@ pub use {glam, serde, serde_json};
 pub mod files {
     pub use scurry_assets::json::{Document, Node, NodeIndex, quote, same_name};
     pub use scurry_assets::{
-        FORMAT_VERSION, FileKind, SCENE_VERSION, Steps, check_version, project_files,
+        FORMAT_VERSION, FileKind, SCENE_VERSION, Steps, check_version, fold_case, project_files,
+        without_dots,
     };
 }
 

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::listing::Listing;
 use super::pack::Pack;
 use crate::json::suggestion;
-use crate::path::{Fragment, eq_normalized, fold_case, split_fragment};
+use crate::path::{Fragment, eq_normalized, fold_case, split_fragment, without_dots};
 use crate::{AssetError, ErrorKind};
 
 type Mounted = (PathBuf, Arc<[u8]>);
@@ -197,17 +197,4 @@ impl Locator {
             )),
         }
     }
-}
-
-/// `path` without `.`, and with `..` only at its start.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut kept = Vec::new();
-    for component in path.components() {
-        match (component, kept.last()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(kept.pop()),
-            _ => kept.push(component),
-        }
-    }
-    kept.into_iter().collect()
 }
