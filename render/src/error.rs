@@ -6,7 +6,9 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RenderError {
-    /// The backend could not start: there is no graphics device, or none that suits the window.
+    /// None of the graphics APIs that were asked has an adapter.
+    NoDriver(String),
+    /// The backend could not start, as when no graphics device suits the window.
     Start(String),
     /// The device or the window's surface stopped working. A restart may recover.
     DeviceLost(String),
@@ -19,6 +21,9 @@ pub enum RenderError {
 impl fmt::Display for RenderError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::NoDriver(cause) => {
+                write!(f, "is a Vulkan, Metal, Direct3D 12 or OpenGL driver installed? {cause}")
+            }
             Self::Start(cause) => write!(f, "cannot start graphics: {cause}"),
             Self::DeviceLost(cause) => write!(f, "the graphics device was lost: {cause}"),
             Self::Panicked(message) => write!(f, "the render thread panicked: {message}"),

@@ -98,7 +98,8 @@ impl Renderer {
         Self::start_gpu(api, move |api| crate::backend::gpu::window(api, window.clone()))
     }
 
-    /// If the automatic choice does not start, Vulkan and OpenGL are tried. The error is the first.
+    /// If the automatic choice finds a driver and yet does not start, Vulkan and OpenGL are tried.
+    /// The error is the first.
     #[cfg(feature = "wgpu")]
     fn start_gpu(
         api: crate::GraphicsApi,
@@ -113,10 +114,12 @@ impl Renderer {
             let launch = launch.clone();
             Self::start(Box::new(move || launch(api)))
         };
-        start(api).or_else(|error| match api {
-            Auto => start(Vulkan).or_else(|_| start(OpenGl)).map_err(|_| error),
-            _ => Err(error),
-        })
+        match start(api) {
+            Err(error) if api == Auto && !matches!(error, RenderError::NoDriver(_)) => {
+                start(Vulkan).or_else(|_| start(OpenGl)).map_err(|_| error)
+            }
+            outcome => outcome,
+        }
     }
 
     /// Starts a graphics module. With a window to draw to, call it on the main thread.
@@ -588,6 +591,25 @@ mod tests {
                 if packets < 2 { renderer.capture().err() } else { renderer.acquire().err() };
             assert!(matches!(error, Some(RenderError::Panicked(_))));
         }
+    }
+
+    #[test]
+    #[cfg(feature = "wgpu")]
+    fn other_apis_are_tried_only_after_the_automatic_choice_has_found_a_driver() {
+        use crate::GraphicsApi::{Auto, OpenGl, Vulkan};
+        let tried = |api, error: RenderError| {
+            let (tell, tried) = crossbeam::channel::unbounded();
+            let refusal = error.clone();
+            let started = Renderer::start_gpu(api, move |api| {
+                tell.send(api).unwrap();
+                Err(refusal.clone())
+            });
+            assert_eq!(started.err(), Some(error));
+            Vec::from_iter(tried.try_iter())
+        };
+        assert_eq!(tried(Auto, RenderError::NoDriver(String::new())), [Auto]);
+        assert_eq!(tried(Auto, RenderError::Start(String::new())), [Auto, Vulkan, OpenGl]);
+        assert_eq!(tried(Vulkan, RenderError::Start(String::new())), [Vulkan]);
     }
 
     #[test]

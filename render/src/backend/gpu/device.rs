@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use wgpu::{Texture, TextureFormat, TextureUsages};
 
+use super::instance::{adapters, refusal};
 use crate::RenderError;
 
 /// A device that takes longer over a frame counts as lost.
@@ -49,13 +50,10 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let best = pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
-            RenderError::Start(format!(
-                "is a Vulkan, Metal, Direct3D 12 or OpenGL driver installed? {error}"
-            ))
-        })?;
+        let best = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|error| refusal(instance, error.to_string()))?;
         Self::open_either(&best, || {
-            let mut others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+            let mut others = adapters(instance);
             others.retain(|other| {
                 other.get_info() != best.get_info()
                     && surface.is_none_or(|surface| other.is_surface_supported(surface))

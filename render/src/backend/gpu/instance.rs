@@ -5,7 +5,7 @@ use std::sync::Arc;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
 use wgpu::{Backends, Instance, InstanceDescriptor};
 
-use crate::{GraphicsApi, WindowHandle};
+use crate::{GraphicsApi, RenderError, WindowHandle};
 
 /// A window's connection to its display, which OpenGL needs from the start.
 struct Display(Arc<dyn WindowHandle>);
@@ -48,9 +48,20 @@ pub(super) fn of(api: GraphicsApi, window: Option<&Arc<dyn WindowHandle>>) -> In
     }
 }
 
+pub(super) fn adapters(instance: &Instance) -> Vec<wgpu::Adapter> {
+    pollster::block_on(instance.enumerate_adapters(Backends::all()))
+}
+
 fn has_gpu(instance: &Instance) -> bool {
-    let adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
-    adapters.iter().any(|adapter| adapter.get_info().device_type != wgpu::DeviceType::Cpu)
+    adapters(instance).iter().any(|it| it.get_info().device_type != wgpu::DeviceType::Cpu)
+}
+
+/// The error for an instance that has refused to give a surface or an adapter.
+pub(super) fn refusal(instance: &Instance, cause: String) -> RenderError {
+    match adapters(instance).is_empty() {
+        true => RenderError::NoDriver(cause),
+        false => RenderError::Start(cause),
+    }
 }
 
 /// An instance whose only adapter is the no-op one, with these limits.

@@ -82,9 +82,9 @@ pub(crate) fn window(
     let display = handle.display_handle().map(|it| it.as_raw());
     let is_wayland = matches!(display, Ok(RawDisplayHandle::Wayland(_)));
     let instance = instance::of(api, Some(&handle));
-    let surface = instance
-        .create_surface(handle)
-        .map_err(|error| RenderError::Start(format!("no surface for the window: {error}")))?;
+    let surface = instance.create_surface(handle).map_err(|error| {
+        instance::refusal(&instance, format!("no surface for the window: {error}"))
+    })?;
     Ok(Box::new(move || {
         let gpu = Gpu::open(&instance, Some(&surface))?;
         let window = Window::new(&gpu, surface, is_wayland)?;
