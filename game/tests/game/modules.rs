@@ -22,6 +22,11 @@ fn compile(project: &Project, source: &str, flags: &str) {
     Running::new(cc.arg("-o").arg(project.path("libodd.so")).current_dir(OWN)).wait().ok();
 }
 
+fn add_pop(project: &Project) {
+    let sound = Path::new(OWN).join("Resources/sounds/pop.wav");
+    std::fs::copy(sound, project.path("pop.wav")).unwrap();
+}
+
 fn choose(project: &Project, more: Value) {
     project.write("options.json", format!("{:#}", with(options(), more)));
 }
@@ -243,8 +248,8 @@ fn physics_that_fails_in_play_is_replaced() {
 fn a_module_reaches_the_window_the_input_the_physics_the_picture_and_the_sound() {
     let project = Project::new([body("PhysicsNut", "Wall", [50.0, 0.0, 10.0], [1.0, 90.0, 1.0])]);
     compile(&project, "tests/game/social_module.c", "");
-    std::fs::write(project.path("beep.wav"), beep()).unwrap();
-    let cues = json!([{"frame": 10, "sound": "beep.wav"}, {"frame": 30, "close": true}]);
+    add_pop(&project);
+    let cues = json!([{"frame": 10, "sound": "pop.wav"}, {"frame": 30, "close": true}]);
     let window = json!({"path": built("scripted_window"), "settings": cues});
     choose(&project, json!({"Plugins": ["odd"], "Modules": {"Window": window}}));
     let flags = "--project . --strict --dump dump.nut --record run.rec --audio-out heard.wav";
@@ -258,18 +263,17 @@ fn a_module_reaches_the_window_the_input_the_physics_the_picture_and_the_sound()
     assert!((0..48).any(|y| picture.at(32, y) == [255, 0, 255]));
 }
 
-/// A tenth of a second of a square wave.
-fn beep() -> Vec<u8> {
-    let samples =
-        (0..800).flat_map(|at| (if at % 16 < 8 { 20_000_i16 } else { -20_000 }).to_le_bytes());
-    let words = [16, 0x1_0001, 8000, 16_000, 0x10_0002].map(u32::to_le_bytes).concat();
-    let head = [
-        b"RIFF",
-        &1636_u32.to_le_bytes()[..],
-        b"WAVEfmt ",
-        &words,
-        b"data",
-        &1600_u32.to_le_bytes(),
-    ];
-    head.concat().into_iter().chain(samples).collect()
+#[test]
+fn a_frame_that_is_played_again_neither_loses_nor_repeats_a_plugins_requests() {
+    let project = Project::new([]);
+    compile(&project, "tests/game/social_module.c", "-DSOUND");
+    add_pop(&project);
+    choose(&project, json!({"Plugins": ["odd"]}));
+    let outputs = |flags: &str| {
+        project.run(&format!("--frames 12 --audio-out heard.wav --record run.rec {flags}")).ok();
+        ["heard.wav", "run.rec"].map(|file| std::fs::read(project.path(file)).unwrap())
+    };
+    let plain = outputs("");
+    assert!(project.loudest("heard.wav") > 0.1);
+    assert!(outputs("--verify-rollback 3") == plain);
 }

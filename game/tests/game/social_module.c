@@ -29,6 +29,9 @@ static ScurryStatus update(void *self, ScurryWorld world, ScurryClock clock, Scu
     host.table->set_rays(host.self, (ScurryRayList){&ray, 1}, (ScurryFilter){UINT64_MAX, UINT32_MAX, 0}, why);
     host.table->draw_lines(host.self, (ScurryVec3List){line, 2}, (ScurryVec3){1, 0, 1}, why);
     if (clock.frame != 2) return SCURRY_STATUS_OK;
+#ifdef SOUND
+    host.table->play_sound(host.self, scurry_text("pop.wav"), why);
+#endif
     snprintf(title, sizeof title, "%u wide, a wall %.0f m away", view.size.width, hit.distance);
     host.table->set_title(host.self, scurry_text(title), why);
     return host.table->send_input(host.self, (ScurryEventList){&walk, 1}, why);

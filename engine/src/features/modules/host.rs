@@ -6,7 +6,8 @@ use glam::Vec3;
 use parking_lot::Mutex;
 use scurry_assets::{AssetError, Assets, Mesh, Resource, Source, Texture};
 use scurry_module::{
-    Event, Failure, Filter, Host, Job, Level, Out, Outcome, Ray, RayHit, Size, Vertex, View,
+    Event, Failure, Filter, Host, Job, Level, Out, Outcome, PhysicsRef, PluginRef, Ray, RayHit,
+    Service, Size, Vertex, View,
 };
 use serde_json::Value;
 use std::env::consts::DLL_PREFIX;
@@ -34,15 +35,27 @@ impl Resource for Bytes {
 }
 
 impl HostServices {
-    pub fn new(file: &Path, settings: &Value, assets: &Assets, link: &Arc<EngineLink>) -> Self {
+    /// The host of a library that exports the service `S`.
+    pub fn new<S: Service>(
+        file: &Path,
+        settings: &Value,
+        assets: &Assets,
+        link: &Arc<EngineLink>,
+    ) -> Self {
         let stem = file.file_stem().unwrap_or_default().display().to_string();
         Self {
             name: stem.strip_prefix(DLL_PREFIX).unwrap_or(&stem).into(),
             settings: settings.to_string(),
             assets: assets.clone(),
             link: Arc::clone(link),
-            mailbox: link.new_mailbox(),
+            mailbox: link.new_mailbox([PhysicsRef::KIND, PluginRef::KIND].contains(&S::KIND)),
         }
+    }
+
+    /// Makes a request that must not be repeated when its frame is played again.
+    fn request(&self, add: impl FnOnce(&mut Mailbox) -> Outcome) -> Outcome {
+        let mailbox = &mut *self.mailbox.lock();
+        if mailbox.is_muted { Ok(()) } else { add(mailbox) }
     }
 }
 
@@ -116,19 +129,21 @@ impl Host for HostServices {
 
     fn draw_lines(&self, points: &[Vec3], color: Vec3) -> Outcome {
         let lines = points.as_chunks().0.iter().map(|&[from, to]| [from, to, color]);
-        post(&mut self.mailbox.lock().lines, lines)
+        self.request(|mailbox| post(&mut mailbox.lines, lines))
     }
 
     fn play_sound(&self, path: &str) -> Outcome {
-        post(&mut self.mailbox.lock().sounds, [path.into()].into_iter())
+        self.request(|mailbox| post(&mut mailbox.sounds, [path.into()].into_iter()))
     }
 
     fn set_title(&self, title: &str) -> Outcome {
-        self.mailbox.lock().title = Some(title.into());
-        Ok(())
+        self.request(|mailbox| {
+            mailbox.title = Some(title.into());
+            Ok(())
+        })
     }
 
     fn send_input(&self, events: &[Event]) -> Outcome {
-        post(&mut self.mailbox.lock().input, events.iter().copied())
+        self.request(|mailbox| post(&mut mailbox.input, events.iter().copied()))
     }
 }

@@ -27,6 +27,10 @@ pub(crate) struct EngineLink {
 
 #[derive(Default)]
 pub(crate) struct Mailbox {
+    /// Whether the module takes part in a frame that is played again, as physics and plugins do.
+    simulates: bool,
+    /// Such a frame has made its requests already, so the module's are ignored during one.
+    pub is_muted: bool,
     pub rays: Vec<Ray>,
     pub filter: abi::Filter,
     /// Each line's ends and its colour.
@@ -49,10 +53,17 @@ pub(super) fn post<T>(list: &mut Vec<T>, new: impl ExactSizeIterator<Item = T>) 
 }
 
 impl EngineLink {
-    pub(super) fn new_mailbox(&self) -> Arc<Mutex<Mailbox>> {
-        let mailbox = Arc::default();
+    pub(super) fn new_mailbox(&self, simulates: bool) -> Arc<Mutex<Mailbox>> {
+        let mailbox = Arc::new(Mutex::new(Mailbox { simulates, ..Mailbox::default() }));
         self.mailboxes.lock().push(Arc::clone(&mailbox));
         mailbox
+    }
+
+    pub fn set_resimulating(&self, is_resimulating: bool) {
+        for mailbox in self.mailboxes.lock().iter() {
+            let mailbox = &mut *mailbox.lock();
+            mailbox.is_muted = mailbox.simulates && is_resimulating;
+        }
     }
 }
 
@@ -65,7 +76,11 @@ impl Modules {
 
 impl World {
     /// Takes the paths of the sounds that modules have asked for, for a plugin that plays sound.
+    /// A frame that is played again leaves them for the next that is heard.
     pub fn take_module_sounds(&mut self) -> Vec<String> {
+        if self.is_resimulating() {
+            return Vec::new();
+        }
         take(&mut self.modules().link.sounds.lock())
     }
 }

@@ -148,7 +148,7 @@ impl World {
 impl<S: Service> OpenedLibrary<S> {
     pub fn new(choice: &Choice, assets: &Assets, link: &Arc<EngineLink>) -> Result<Self, Error> {
         let file = choice.file(assets.dir());
-        let host = HostServices::new(&file, &choice.settings, assets, link);
+        let host = HostServices::new::<S>(&file, &choice.settings, assets, link);
         let library =
             Library::open(&file, host).map_err(|failure| unusable(&choice.path, &failure))?;
         Ok(Self { library: Arc::new(library), path: choice.path.clone() })

@@ -175,5 +175,6 @@ impl Engine {
         let services = &mut self.world.snapshot.services;
         services.is_resimulating = is_resimulating;
         services.jobs.set_muted(is_resimulating);
+        self.world.modules().link.set_resimulating(is_resimulating);
     }
 }
