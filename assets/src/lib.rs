@@ -58,8 +58,8 @@ mod tests;
 
 pub use angles::{from_euler_angles, from_yaw_pitch_roll};
 pub use cache::{
-    Assets, Builtin, CacheStats, Embedded, Handle, Loans, Reloaded, Resource, Revision,
-    SHARED_PREFIX, Shared, Source, StandIns, identity, is_sole,
+    Assets, Builtin, CacheStats, Embedded, Handle, Loans, PendingEdit, Reloaded, Resource,
+    Revision, SHARED_PREFIX, Shared, Source, StandIns, WrittenEdit, identity, is_sole,
 };
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
@@ -70,6 +70,7 @@ pub use mesh::{Figures, Mesh, Part, Vertex, companion};
 pub use model::{Model, ModelAnimation, ModelCamera, ModelLight, ModelLightKind, ModelNode};
 pub use pack::{PackSummary, Packer};
 pub use path::{fold_case, is_model, without_dots};
+pub use saved::{Base64, write as write_saved};
 pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};
 pub use scoped::scoped;
 pub use script_values::{

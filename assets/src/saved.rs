@@ -13,7 +13,7 @@ use crate::vfs::cast_to_vec;
 use crate::{AssetError, ErrorKind, Handle, Material, Mesh, Part, TextureFormat, Vertex};
 
 /// Serialises `saved()` while a game is being saved, and `null` at any other time.
-pub(crate) fn write<T: Serialize, S: Serializer>(
+pub fn write<T: Serialize, S: Serializer>(
     serializer: S,
     saved: impl FnOnce() -> T,
 ) -> Result<S::Ok, S::Error> {
@@ -76,7 +76,7 @@ pub(crate) fn mesh_of(
 }
 
 /// Plain-old-data values, serialised as the Base64 of their bytes.
-pub(crate) struct Base64<T>(pub Vec<T>);
+pub struct Base64<T>(pub Vec<T>);
 
 impl<T: Pod> Serialize for Base64<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

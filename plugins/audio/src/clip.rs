@@ -4,6 +4,8 @@ use crate::decode::Decoder;
 use crate::riff::Wave;
 use crate::samples::{Samples, Stereo, sanitize};
 use scurry::{AssetError, Resource, Source};
+use scurry_assets::{Base64, write_saved};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -19,6 +21,14 @@ const SAMPLE_RATES: RangeInclusive<u32> = 1000..=384_000;
 pub struct Clip {
     pub(crate) samples: Samples,
     seconds: f64,
+}
+
+/// A clip that was made in code, as a saved game holds it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SavedClip {
+    sample_rate: u32,
+    samples: Base64<Stereo>,
 }
 
 impl Clip {
@@ -39,6 +49,12 @@ impl Clip {
     /// Whether the clip is decoded while it plays.
     pub fn is_streamed(&self) -> bool {
         matches!(self.samples, Samples::Encoded(_))
+    }
+
+    /// `None` for a streamed clip, which only a file makes.
+    pub(crate) fn to_saved(&self) -> Option<SavedClip> {
+        let Samples::Decoded { sample_rate, ref samples } = self.samples else { return None };
+        Some(SavedClip { sample_rate, samples: Base64(samples.to_vec()) })
     }
 
     fn read(file: Vec<u8>) -> Result<Self, String> {
@@ -64,6 +80,12 @@ impl Clip {
     }
 }
 
+impl From<SavedClip> for Clip {
+    fn from(SavedClip { sample_rate, samples }: SavedClip) -> Self {
+        Self::new(sample_rate, samples.0)
+    }
+}
+
 impl Resource for Clip {
     const NAME: &str = "Sound";
 
@@ -73,5 +95,13 @@ impl Resource for Clip {
 
     fn placeholder() -> Option<Self> {
         Some(Self::new(0, []))
+    }
+
+    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_saved(serializer, || self.to_saved())
+    }
+
+    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
+        SavedClip::deserialize(object).map(Self::from)
     }
 }

@@ -1,12 +1,13 @@
 //! The music that a game state has asked for. It is part of the game: it is hashed, saved and
 //! rolled back. Its voices are output, and follow it.
 
+use crate::clip::{Clip, SavedClip};
 use crate::extension::Audio;
 use crate::params::{Bus, Overrides, Variation};
 use crate::play::Play;
 use crate::sound::{Origin, Sound};
 use scurry::glam::Vec3;
-use scurry::{Error, Feature, NutId, Random, Snapshot, StateHasher, Stored, World};
+use scurry::{Error, Feature, Handle, NutId, Random, Snapshot, StateHasher, Stored, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default)]
@@ -45,6 +46,9 @@ pub(crate) struct Cue {
 struct SavedMusic {
     started: u64,
     cues: Vec<Cue>,
+    /// Each clip that has no path, with the index of its cue, whose own sound is then silence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    clips: Vec<(usize, SavedClip)>,
 }
 
 impl Track {
@@ -134,16 +138,25 @@ impl Feature for Music {
         if *started == 0 {
             return Ok(Stored::Nothing);
         }
-        let cues = tracks.iter().map(|track| track.cue.clone());
-        let cues = cues.filter(|cue| !cue.sound.is_made_in_code()).collect();
-        Stored::text(&SavedMusic { started: *started, cues })
+        let mut cues = Vec::from_iter(tracks.iter().map(|track| track.cue.clone()));
+        let take_clip = |(at, cue): (usize, &mut Cue)| {
+            let clip = cue.sound.made_in_code()?.get().to_saved()?;
+            cue.sound = Sound::default();
+            Some((at, clip))
+        };
+        let clips = cues.iter_mut().enumerate().filter_map(take_clip).collect();
+        Stored::text(&SavedMusic { started: *started, cues, clips })
     }
 
     fn load(world: &mut World, stored: &Stored) -> Result<(), Error> {
         if *stored == Stored::Nothing {
             return Ok(());
         }
-        let SavedMusic { started, cues } = stored.read()?;
+        let SavedMusic { started, mut cues, clips } = stored.read()?;
+        for (at, clip) in clips {
+            let cue = cues.get_mut(at).ok_or_else(|| Error::custom("a clip is of no music"))?;
+            cue.sound = Handle::new(Clip::from(clip)).into();
+        }
         let tracks = cues.into_iter().filter_map(|cue| Track::new(cue, world).transpose());
         let tracks = tracks.collect::<Result<_, _>>()?;
         Self { tracks, started }.install(world);

@@ -3,8 +3,8 @@
 use crate::clip::Clip;
 use scurry::Handle;
 use scurry_assets::Loans;
-use serde::de::value::StrDeserializer;
-use serde::de::{self, Visitor};
+use serde::de::value::{MapAccessDeserializer, StrDeserializer};
+use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
 use std::fmt;
@@ -36,9 +36,12 @@ impl Sound {
         self.0 == Origin::Silence
     }
 
-    /// Whether this is a clip with no file, which a saved game cannot name.
-    pub(crate) fn is_made_in_code(&self) -> bool {
-        matches!(&self.0, Origin::Clip(clip) if clip.path().is_none())
+    /// The sound's clip, if that has no file.
+    pub(crate) fn made_in_code(&self) -> Option<&Handle<Clip>> {
+        match &self.0 {
+            Origin::Clip(clip) if clip.path().is_none() => Some(clip),
+            _ => None,
+        }
     }
 }
 
@@ -101,6 +104,10 @@ impl<'de> Visitor<'de> for PathOrEvent {
             true => Handle::<Clip>::deserialize(StrDeserializer::new(name)).map(Sound::from),
             false => Ok(name.into()),
         }
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, saved: A) -> Result<Sound, A::Error> {
+        Handle::<Clip>::deserialize(MapAccessDeserializer::new(saved)).map(Sound::from)
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Sound, E> {

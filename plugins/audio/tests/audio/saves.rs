@@ -59,7 +59,6 @@ fn a_crossfade_goes_on_in_a_loaded_game_as_in_the_one_that_never_stopped() {
 #[test]
 fn a_load_ends_the_old_games_sounds_but_not_the_click_that_asked_for_it() {
     let mut game = Project::new().start();
-    game.engine.edit(|world| world.play_music(Handle::new(Clip::new(8000, [[0.5; 2]; 9])), 0.0));
     save(&game);
     game.engine.edit(|world| {
         world.play_music(Play::new("./a.wav").volume(0.3), 0.0);
@@ -74,6 +73,32 @@ fn a_load_ends_the_old_games_sounds_but_not_the_click_that_asked_for_it() {
     game.engine.edit(|world| world.play_sound("./c.wav"));
     load(&mut game);
     assert_eq!((game.settled().tones(), game.project.errors()), ("b".into(), vec![]));
+}
+
+#[test]
+fn clips_that_were_made_in_code_come_back_with_a_saved_game() {
+    let level = |level| Handle::new(Clip::new(8000, [[level; 2]; 800]));
+    let flat = |clip: &Handle<Clip>| {
+        let mut nut = SoundNut::looped(clip.clone());
+        nut.spatial = false;
+        nut
+    };
+    let mut game = Project::new().start();
+    game.engine.edit(|world| {
+        world.play_music(level(0.25), 0.0);
+        let (alone, shared) = (level(0.125), level(0.03125));
+        [&alone, &shared, &shared].into_iter().for_each(|clip| _ = world.spawn(flat(clip)));
+    });
+    game.hear(2);
+    save(&game);
+    let hash = game.engine.world().hash();
+
+    let Game { engine, project } = game;
+    drop(engine);
+    let mut game = project.start();
+    load(&mut game);
+    assert_eq!((game.engine.world().hash(), game.project.errors()), (hash, vec![]));
+    assert_near(game.settled().peak(), 0.4375, 0.02);
 }
 
 #[test]
