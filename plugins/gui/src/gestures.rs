@@ -1,12 +1,12 @@
 //! What each widget does with what the player does to it.
 
-use crate::ties::{self, Tie};
+use crate::ties::Tie;
 use crate::widgets::{
     BindingNut, ButtonNut, Changed, CheckboxNut, ChoiceNut, Pressed, ScrollNut, SliderNut,
     TextFieldNut,
 };
-use scurry::serde_json::{Value, json};
-use scurry::{Binding, Error, Nut, NutId, NutRef, World};
+use scurry::serde_json::Value;
+use scurry::{Error, Nut, NutId, NutRef, World};
 
 /// The presses of a key that take a slider with no step from one end to the other.
 const KEY_STEPS: f64 = 20.0;
@@ -21,9 +21,8 @@ pub(crate) enum Gesture {
     Slide(f32),
     /// A text field now has this text.
     Type(String),
-    /// A text field has lost the caret, or the wait for a binding is called off.
+    /// A text field has lost the caret, or the wait for a binding is over.
     Finish,
-    Bind(Binding),
     ScrollTo(f32),
 }
 
@@ -178,9 +177,11 @@ pub(crate) fn apply(world: &mut World, nut: NutId, gesture: &Gesture) {
         operate::<CheckboxNut>,
         operate::<TextFieldNut>,
         operate::<ChoiceNut>,
-        rebind,
     ] {
         operate(world, nut, gesture);
+    }
+    if let Some(button) = world.fields_mut::<BindingNut>(nut) {
+        button.waiting = matches!(gesture, Gesture::Activate);
     }
     match *gesture {
         Gesture::Activate if world.fields::<ButtonNut>(nut).is_some() => {
@@ -206,37 +207,8 @@ fn operate<C: Control>(world: &mut World, nut: NutId, gesture: &Gesture) {
     }
 }
 
-fn rebind(world: &mut World, nut: NutId, gesture: &Gesture) {
-    let Some(button) = world.fields_mut::<BindingNut>(nut) else { return };
-    let (action, index) = (button.action.clone(), button.index);
-    button.waiting = matches!(gesture, Gesture::Activate);
-    let (&Gesture::Bind(pressed), Some(bindings)) = (gesture, bindings_of(world, &action)) else {
-        return;
-    };
-    let mut bindings = bindings.to_vec();
-    // The new control takes the old one's part: backward stays backward, and pad 1 stays pad 1.
-    let former = bindings.get(index).copied();
-    let new = pressed.times(former.map_or(1.0, |it| it.scale.signum()));
-    let new = former
-        .and_then(|it| it.pad)
-        .filter(|_| is_of_pad(new))
-        .into_iter()
-        .fold(new, Binding::of_pad);
-    bindings.splice(index.min(bindings.len())..index.saturating_add(1).min(bindings.len()), [new]);
-    ties::rebind(world, &action, &bindings);
-    announce(world, nut, |name| Changed { widget: nut, name, value: json!(new) });
-}
-
-fn is_of_pad(binding: Binding) -> bool {
-    matches!(binding.control, scurry::Control::PadButton(_) | scurry::Control::PadAxis(_))
-}
-
-pub(crate) fn bindings_of<'w>(world: &'w World, action: &str) -> Option<&'w [Binding]> {
-    world.input().actions().find(|(name, _)| *name == action).map(|(_, bindings)| bindings)
-}
-
 /// Sends a message, which has the widget's name, to that widget and every nut above it.
-fn announce<M: Clone + Send + Sync + 'static>(
+pub(crate) fn announce<M: Clone + Send + Sync + 'static>(
     world: &mut World,
     widget: NutId,
     message: impl FnOnce(String) -> M,

@@ -3,7 +3,7 @@
 //! egui's layouts learn a size by drawing, so an anchored layout is a frame late whenever its text
 //! changes. Widget nuts are data, so they can be measured before drawing.
 
-use crate::gestures::bindings_of;
+use crate::bindings::bindings_of;
 use crate::text;
 use crate::translations::translate;
 use crate::ui::GameUi;

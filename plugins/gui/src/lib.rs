@@ -40,6 +40,7 @@
 
 #![warn(unnameable_types)]
 
+mod bindings;
 mod bounds;
 mod calls;
 mod checkpoint;

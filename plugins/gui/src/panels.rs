@@ -1,5 +1,6 @@
 //! Shows the tree's panels: lays each out, takes the player's input, and draws it.
 
+use crate::bindings::Rebinder;
 use crate::drawing::{self, Highlight, color, scroll_bar};
 use crate::gestures::{self, Gesture};
 use crate::layout::{Control, ControlKind, Item, Layout, Widget};
@@ -28,6 +29,7 @@ pub(crate) struct Panels {
     pub is_typing: bool,
     /// The button that waited for a binding as the last frame ended.
     pub waiting: Option<NutId>,
+    pub rebinder: Rebinder,
 }
 
 #[derive(Clone, Copy)]
@@ -124,12 +126,10 @@ impl Panels {
         let was_up = replace(&mut self.menu, menu) == menu;
         let has_keys = was_up && !self.is_typing && !ui.ctx().egui_wants_keyboard_input();
         if let Some((button, pressed)) = self.waiting.take().zip(world.raw_input().any_pressed()) {
-            let is_cancel = pressed == Binding::from(Key::Escape);
-            gestures::apply(
-                world,
-                button,
-                &if is_cancel { Gesture::Finish } else { Gesture::Bind(pressed) },
-            );
+            gestures::apply(world, button, &Gesture::Finish);
+            if pressed != Binding::from(Key::Escape) {
+                self.rebinder.rebind(world, button, pressed);
+            }
         }
         self.covered.clear();
         self.is_typing = false;

@@ -228,8 +228,9 @@ fn draw_for<R>(
 pub(crate) fn begin_frame(world: &mut World) {
     world.with_extension(|screen: &mut Screen, world| {
         if !replace(&mut screen.has_begun, true) && !screen.has_host {
-            ties::apply_kept(world);
+            ties::apply_kept_settings(world);
         }
+        screen.panels.rebinder.adopt_new_actions(world);
         screen.install_fonts(fonts(world));
         if take(&mut screen.has_jumped) {
             screen.panels.adopt_menu(world);

@@ -50,22 +50,33 @@ pub(crate) fn rebind(world: &mut World, action: &str, bindings: &[Binding]) {
     keep(world, format!("{ACTIONS}{action}"), serde_json::json!(bindings));
 }
 
-/// Sets all that the player has chosen in earlier runs. What no longer fits the game is passed over.
-pub(crate) fn apply_kept(world: &mut World) {
-    for (name, value) in kept(world) {
-        let outcome = match name.strip_prefix(ACTIONS) {
-            Some(action) if world.input().action_id(action).is_none() => Ok(()),
-            Some(action) => serde_json::from_value(value)
-                .map(|it: Vec<Binding>| world.bind(action, &it))
-                .map_err(Error::custom),
-            None => write_setting(world, &name, value),
-        };
-        if let Err(error) = outcome {
-            world.report(Error::warning(format_args!(
-                "the player's choice of \"{name}\" is not used: {}",
-                error.message()
-            )));
-        }
+/// Sets all that the player has chosen in earlier runs, other than bindings.
+pub(crate) fn apply_kept_settings(world: &mut World) {
+    for (name, value) in kept(world).into_iter().filter(|(name, _)| !name.starts_with(ACTIONS)) {
+        apply_choice(world, &name, |world| write_setting(world, &name, value));
+    }
+}
+
+/// Gives an action the bindings that the player has chosen in an earlier run, if any.
+pub(crate) fn apply_kept_bindings(world: &mut World, action: &str) {
+    let name = format!("{ACTIONS}{action}");
+    let Some(value) = kept(world).remove(&name) else { return };
+    apply_choice(world, &name, |world| {
+        let bindings: Vec<Binding> = serde_json::from_value(value).map_err(Error::custom)?;
+        world.bind(action, &bindings);
+        Ok(())
+    });
+}
+
+/// A choice gives way to the command line, and is passed over if it no longer fits the game.
+fn apply_choice(world: &mut World, name: &str, set: impl FnOnce(&mut World) -> Result<(), Error>) {
+    if !world.is_set_by_flag(name)
+        && let Err(error) = set(world)
+    {
+        world.report(Error::warning(format_args!(
+            "the player's choice of \"{name}\" is not used: {}",
+            error.message()
+        )));
     }
 }
 

@@ -163,6 +163,41 @@ fn a_binding_takes_the_next_press_alone_and_keeps_its_sign_and_its_pad() {
 }
 
 #[test]
+fn a_binding_keeps_its_part_through_a_stick_that_is_pushed_the_negative_way() {
+    let stick = |value| InputEvent::PadAxis(0, PadAxis::LeftY, value);
+    let saves = tempfile::tempdir().unwrap();
+    for (index, by_stick, by_key) in [(0, "-PadLeftY", "K"), (1, "PadLeftY", "-K")] {
+        let row = ("BindingNut", json!({"action": "walk", "index": index}));
+        let mut game = Game::new(walking().saves(saves.path()), menu(&[row]));
+        for _ in 0..2 {
+            game.keys(&[Enter]);
+            game.frame([stick(-1.0)]);
+            game.frame([stick(0.0)]);
+        }
+        game.keys(&[Enter, Key::K]);
+        assert_eq!(game.changes(), [by_stick, by_stick, by_key]);
+    }
+}
+
+#[test]
+fn an_action_that_the_game_adds_late_gets_the_binding_of_the_last_run() {
+    let saves = tempfile::tempdir().unwrap();
+    let row = ("BindingNut", json!({"action": "walk"}));
+    let mut game = Game::new(walking().saves(saves.path()), menu(&[row]));
+    game.keys(&[Enter, Key::I]);
+    game.engine.world().finish_saves().unwrap();
+
+    let mut next = Game::new(app().saves(saves.path()), json!([]));
+    next.engine.edit(|world| world.bind("walk", &[Key::W.into()]));
+    next.steps(1);
+    assert_eq!(bindings(&next), json!(["I", "-S", "PadLeftY@1"]));
+    // The choice is applied once, so the game can still reset it.
+    next.engine.edit(|world| world.bind("walk", &[Key::W.into()]));
+    next.steps(1);
+    assert_eq!(bindings(&next), json!(["W"]));
+}
+
+#[test]
 fn tied_controls_show_and_set_their_values_which_last_into_the_next_run() {
     let saves = tempfile::tempdir().unwrap();
     let rows = [
@@ -183,6 +218,17 @@ fn tied_controls_show_and_set_their_values_which_last_into_the_next_run() {
     game.frame(typed("!"));
     game.keys(&[Enter, Down, Enter, Key::I]);
     game.engine.world().finish_saves().unwrap();
+
+    let flags = ["Gui={\"height\": 100}", "render_preset=high", "Actions={\"walk\": [\"K\"]}"];
+    let flags = flags.into_iter().flat_map(|it| ["--set", it]);
+    let flagged = Game::new(walking().saves(saves.path()).args(flags), menu(&rows));
+    let world = flagged.engine.world();
+    assert_eq!(
+        [world.setting("Gui", "height").unwrap(), world.option("Render Preset").unwrap()],
+        [json!(100.0), json!("high")]
+    );
+    assert!(world.window().vsync && bindings(&flagged) == json!(["K"]));
+    drop(flagged);
 
     let next = start(json!([]));
     let world = next.engine.world();
