@@ -23,12 +23,12 @@ const MARKER_FILE: &str = "licenses/scurry.txt";
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let (mut out, mut profile) = (None, cargo::EXPORT_PROFILE.into());
-    let (mut target, mut chosen_player) = (Target::default(), None);
+    let (mut tuple, mut chosen_player) = (None, None);
     let dir = path_and_flags(parser, |flag, parser| {
         match flag {
             "out" => out = Some(parser.value()?.into()),
             "profile" => profile = parser.value()?.string()?,
-            "target" => target.0 = Some(parser.value()?.string()?),
+            "target" => tuple = Some(parser.value()?.string()?),
             "player" => chosen_player = Some(parser.value()?.into()),
             _ => return Ok(false),
         }
@@ -37,6 +37,7 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let dir = dir.ok_or_else(|| missing("the project's folder"))?;
     let out: PathBuf = out.ok_or_else(|| missing("the folder to make, with --out"))?;
     let project = app().project(&dir).open()?;
+    let target = Target::named(tuple, &dir);
     let libraries = project.libraries_named(target.library_affixes());
     for library in &libraries {
         if !is_within_project(library) {

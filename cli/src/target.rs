@@ -13,6 +13,15 @@ const MINGW: [&str; 2] = ["x86_64-w64-mingw32-g++", "g++-mingw-w64-x86-64-posix"
 pub struct Target(pub Option<String>);
 
 impl Target {
+    /// The target of this name, for the toolchain of `dir`. The host's own name is the default.
+    pub fn named(tuple: Option<String>, dir: &Path) -> Self {
+        let is_host = |tuple: &String| {
+            let host = rustc(dir).arg("--print=host-tuple").output();
+            host.is_ok_and(|host| host.stdout.trim_ascii() == tuple.as_bytes())
+        };
+        Self(tuple.filter(|tuple| !is_host(tuple)))
+    }
+
     /// Cargo's name for it.
     pub fn tuple(&self) -> &str {
         self.0.as_deref().unwrap_or("host-tuple")
@@ -43,10 +52,8 @@ impl Target {
     /// The commands that install what is missing to build for it, with the toolchain of `dir`.
     pub fn missing_tools(&self, dir: &Path) -> Result<Vec<String>, Failure> {
         let Some(tuple) = &self.0 else { return Ok(Vec::new()) };
-        let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.args(["--print=target-libdir", "--target", tuple]).current_dir(dir);
         let mut commands = Vec::new();
-        match rustc.output() {
+        match rustc(dir).args(["--print=target-libdir", "--target", tuple]).output() {
             Ok(output) if !output.status.success() => {
                 let cause = format!(
                     "Rust has no target \"{tuple}\". For Windows, give x86_64-pc-windows-gnu"
@@ -64,4 +71,10 @@ impl Target {
         }
         Ok(commands)
     }
+}
+
+fn rustc(dir: &Path) -> Command {
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.current_dir(dir);
+    rustc
 }

@@ -24,6 +24,19 @@ fn a_game_plays_the_same_from_its_pack_with_the_sources_gone() {
 }
 
 #[test]
+fn a_path_that_leads_out_of_a_prefab_is_no_error_but_an_error_fails_a_strict_pack() {
+    let project = Project::new();
+    let pack = |body: &str| {
+        let joint = format!(r#"{{"type": "JointNut", "name": "Rope", "bodyA": "{body}"}}"#);
+        project.write("Resources/rope.nut", &joint);
+        project.tool("run game --strict --pack out.pack")
+    };
+    let packed = pack("/Scene/Ball").says(0, &["wrote"]);
+    assert!(!packed.stderr.contains("leads to no nut"), "{packed:#?}");
+    pack("Knot").says(29, &["rope.nut", "leads to no nut"]);
+}
+
+#[test]
 fn a_damaged_pack_is_refused() {
     let project = Project::new();
     ship(&project);
@@ -68,18 +81,7 @@ fn a_full_disk_or_a_kill_in_the_middle_of_a_write_leaves_the_older_file_whole() 
 #[test]
 fn sounds_and_widgets_play_from_a_project_and_from_its_pack() {
     let project = Project::new();
-    let samples =
-        (0..4800).flat_map(|at| if at % 100 < 50 { 9000i16 } else { -9000 }.to_le_bytes());
-    let format = [16, 0x0001_0001, 48000, 96000, 0x0010_0002].map(u32::to_le_bytes).concat();
-    let header = [
-        b"RIFF",
-        &9636u32.to_le_bytes()[..],
-        b"WAVEfmt ",
-        &format,
-        b"data",
-        &9600u32.to_le_bytes(),
-    ];
-    project.write("buzz.wav", header.concat().into_iter().chain(samples).collect::<Vec<u8>>());
+    project.write("buzz.wav", include_bytes!("../../../game/Resources/sounds/hum.wav"));
     let scene = r#"{"type": "Nut", "name": "S", "children": [
         {"type": "SoundNut", "name": "Buzz", "sound": "buzz.wav", "autoplay": true, "spatial": false},
         {"type": "PanelNut", "name": "Hud", "children": [{"type": "LabelNut", "name": "L", "text": "Hi"}]}]}"#;

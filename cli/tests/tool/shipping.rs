@@ -156,6 +156,14 @@ fn an_export_for_windows_has_the_games_icon_no_console_and_its_dlls() {
 }
 
 #[test]
+fn an_export_for_the_hosts_own_target_is_one_with_no_target() {
+    let host = std::process::Command::new("rustc").arg("--print=host-tuple").output().unwrap();
+    let host = String::from_utf8(host.stdout).unwrap();
+    let export = format!("export game --out out --target {}", host.trim());
+    Project::new().tool(&export).says(0, &["exported"]);
+}
+
+#[test]
 fn an_export_for_another_system_says_what_to_install() {
     let project = Project::new();
     let export = |target: &str| project.tool(&format!("export game --out out --target {target}"));
