@@ -31,6 +31,7 @@ pub struct Embedded(Rc<RefCell<EmbeddedTable>>);
 
 #[derive(Default)]
 struct EmbeddedTable {
+    keeps_paths: bool,
     by_identity: FxHashMap<usize, usize>,
     /// Each writer holds its resource's handle, so that the resource's identity is not reused.
     writers: Vec<(&'static str, Writer)>,
@@ -39,6 +40,12 @@ struct EmbeddedTable {
 type Writer = Rc<dyn Fn() -> serde_json::Result<String>>;
 
 impl Embedded {
+    /// For a file that holds the [edits](crate::Assets::write_edits) apart. An edited resource is
+    /// then serialised as its path, if it has one, and is not embedded.
+    pub fn keeping_paths() -> Self {
+        Self(Rc::new(EmbeddedTable { keeps_paths: true, ..EmbeddedTable::default() }.into()))
+    }
+
     /// Runs `work`, during which this thread serialises a handle without a path as a string:
     /// [`MARK`] and the resource's number.
     pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
@@ -57,10 +64,14 @@ pub(crate) fn is_embedding() -> bool {
     EMBEDDED.with_borrow(Option::is_some)
 }
 
+pub(super) fn keeps_paths() -> bool {
+    EMBEDDED.with_borrow(|it| it.as_ref().is_some_and(|it| it.0.borrow().keeps_paths))
+}
+
 /// The marker string for `handle`, or `None` outside an [`Embedded::scope`].
 pub(crate) fn mark<T: Resource>(handle: &Handle<T>) -> Option<String> {
     let embedded = EMBEDDED.with_borrow(Option::clone)?;
-    let EmbeddedTable { by_identity, writers } = &mut *embedded.0.borrow_mut();
+    let EmbeddedTable { by_identity, writers, .. } = &mut *embedded.0.borrow_mut();
     let number = *by_identity.entry(identity(handle)).or_insert_with(|| {
         let handle = handle.clone();
         writers.push((

@@ -7,6 +7,7 @@
 //! [`Resource`]'s loader, whose [`Source`] loads its dependencies through [`Assets`], as does a
 //! [`Handle`] that it deserialises. The cycle ends here: nothing in it names a resource type.
 
+mod edits;
 mod embed;
 mod handle;
 mod loans;
@@ -30,6 +31,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use edits::{PendingEdit, WrittenEdit};
 pub(crate) use embed::is_embedding;
 pub use embed::{Embedded, SHARED_PREFIX, Shared};
 pub(crate) use handle::{Derived, Slot, State};
@@ -212,11 +214,15 @@ impl Assets {
     /// Returns the sorted identities that changed: the resource's own, and for a texture those of
     /// the [`Maps`](crate::Maps) derived from it.
     pub fn replace<T: Resource>(&self, handle: &Handle<T>, value: T) -> Vec<usize> {
+        self.replace_shared(handle, Arc::new(value))
+    }
+
+    fn replace_shared<T: Resource>(&self, handle: &Handle<T>, value: Arc<T>) -> Vec<usize> {
         if handle.path().is_some() {
             self.0.pinned.lock().insert(identity(handle), handle.0.clone());
         }
         self.0.revisions.keep(handle);
-        let mut changed = handle.set(value, State::Edited);
+        let mut changed = handle.set_shared(value, State::Edited);
         changed.sort_unstable();
         changed
     }

@@ -72,7 +72,7 @@ impl<T: Resource> Serialize for Handle<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let name = SerdeName::<T>::TEXT;
         let (value, state) = revision::contents(self);
-        let path = self.path().filter(|_| state != State::Edited);
+        let path = self.path().filter(|_| state != State::Edited || embed::keeps_paths());
         // Loading a placeholder's path would fail, so a round trip lends placeholders too.
         if let Some(lent) = loans::lend_if(self, state != State::Loaded || path.is_none()) {
             return serializer.serialize_newtype_struct(name, &lent);

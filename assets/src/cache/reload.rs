@@ -12,6 +12,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::edits::Editable;
 use super::{Assets, Dependencies, Failure, Handle, Resource, Slot, State, TypeCache};
 use super::{builtin, classify, downcast, identity};
 use crate::AssetError;
@@ -51,7 +52,7 @@ pub(super) fn dedup(files: &mut Files) {
 }
 
 /// A handle's slot, with its type erased.
-pub(crate) trait AnySlot: Any + Send + Sync {
+pub(crate) trait AnySlot: Editable + Any + Send + Sync {
     fn true_path(&self) -> &str;
     fn origin(&self) -> &Mutex<Origin>;
     fn reload(self: Arc<Self>, assets: &Assets, pass: &mut ReloadPass);
@@ -175,7 +176,7 @@ impl Assets {
         handles
     }
 
-    fn reload_each(&self, affected: &[Arc<dyn AnySlot>]) -> Reloaded {
+    pub(super) fn reload_each(&self, affected: &[Arc<dyn AnySlot>]) -> Reloaded {
         if affected.is_empty() {
             return Reloaded::default();
         }
@@ -215,7 +216,7 @@ impl Assets {
     }
 
     /// Every live resource with a path, once.
-    fn live(&self) -> Vec<Arc<dyn AnySlot>> {
+    pub(super) fn live(&self) -> Vec<Arc<dyn AnySlot>> {
         let mut slots: Vec<_> = self.0.by_type.read().values().flat_map(TypeCache::live).collect();
         let address = |slot: &Arc<dyn AnySlot>| Arc::as_ptr(slot).addr();
         slots.sort_unstable_by_key(address);

@@ -71,7 +71,7 @@ impl World {
         self.report_all(self.services.assets.take_warnings().into_iter().map(asset_warning));
     }
 
-    fn apply_reloaded(&mut self, Reloaded { changed, errors }: Reloaded) {
+    pub(crate) fn apply_reloaded(&mut self, Reloaded { changed, errors }: Reloaded) {
         self.report_all(errors.into_iter().map(|it| Error::caused_by(ErrorKind::NotReloaded, it)));
         if !changed.is_empty() {
             self.notify_features(&ChangedResources { identities: changed, set_type: None });

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use crate::prefabs::{Web, armoury, scene, webs};
-use scurry::Stored;
+use scurry::{AssetError, Resource, Source, StateHasher, Stored};
 use std::fs;
 use tempfile::TempDir;
 
@@ -122,6 +122,113 @@ fn a_hook_saves_what_the_frame_ends_with_and_quitting_finishes_the_save() {
     assert_eq!(game.actor(game.at("Runner").id()).count, 77);
 }
 
+/// The text of a saved game that has been changed, with the checksum that it would be written with.
+fn with_new_checksum(text: &str) -> String {
+    let (body, _) = text.rsplit_once(",\n  \"checksum\"").unwrap();
+    format!("{body},\n  \"checksum\": \"{:016x}\"\n}}\n", StateHasher::of(body))
+}
+
+#[test]
+fn a_cut_or_a_changed_byte_anywhere_is_called_damage_and_the_file_stays() {
+    let folder = TempDir::new().unwrap();
+    let mut game = Game::new(app().saves(folder.path()));
+    let hero = game.add("Hero", Actor::default());
+    save(&game, "s").unwrap();
+    let file = folder.path().join("s.nut");
+    let good = fs::read(&file).unwrap();
+    game.edit(|world| {
+        world.fields_mut::<Actor>(hero).unwrap().count = 7;
+        for at in 0..good.len() {
+            let flipped = |bits: u8| [&good[..at], &[good[at] ^ bits], &good[at + 1..]].concat();
+            for bad in [good[..at].to_vec(), flipped(1), flipped(0x20), flipped(0x80)] {
+                fs::write(&file, &bad).unwrap();
+                let error = world.load_game("s").expect_err(&format!("byte {at}"));
+                assert_says(&error, &["s.nut", "is damaged"]);
+                assert_eq!((error.code(), fs::read(&file).unwrap()), (27, bad));
+            }
+        }
+    });
+    assert_eq!(game.actor(hero).count, 7);
+    fs::write(&file, good).unwrap();
+    game.edit(|world| world.load_game("s")).unwrap();
+    assert_eq!(game.actor(hero).count, 0);
+}
+
+/// A resource of the game's own, which is the length of its file.
+#[derive(Serialize, Deserialize)]
+struct Tally<const IS_WRITTEN: bool> {
+    count: usize,
+}
+
+impl<const IS_WRITTEN: bool> Resource for Tally<IS_WRITTEN> {
+    const NAME: &str = if IS_WRITTEN { "Tally" } else { "Secret" };
+
+    fn load(source: &mut Source) -> Result<Self, AssetError> {
+        Ok(Self { count: source.text()?.len() })
+    }
+
+    fn write_inline<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        IS_WRITTEN.then_some(self).serialize(serializer)
+    }
+
+    fn read_inline<'de, D: serde::Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
+        Self::deserialize(object)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Teller {
+    tally: Option<Handle<Tally<true>>>,
+}
+
+impl Nut for Teller {
+    type Base = PlainNut;
+}
+
+#[test]
+fn a_load_gives_resources_from_files_the_values_that_they_had() {
+    let children = r#"{"type": "PhysicsNut", "name": "Ball", "collisionShape": "ball.shape"},
+        {"type": "Teller", "name": "Teller", "tally": "tally.txt"}"#;
+    let folder = armoury(&scene(children), &[]);
+    fs::write(folder.path().join("tally.txt"), "abc").unwrap();
+    let start = || Game::new(game_in(&folder).register::<Teller>("Teller"));
+    let facts = |game: &Game| {
+        let body = game.at("Scene/Ball").get::<PhysicsNut>().unwrap();
+        let teller: &Teller = game.world().fields(game.at("Scene/Teller").id()).unwrap();
+        let (shape, tally) = (body.collision_shape.clone().unwrap(), teller.tally.clone().unwrap());
+        assert!(shape.path().is_some() && tally.path().is_some());
+        (matches!(*shape.get(), Shape::Sphere { radius: 7.0 }), tally.get().count)
+    };
+    let mut game = start();
+    save(&game, "before").unwrap();
+    game.edit(|world| {
+        world.set_shared(&world.load("ball.shape").unwrap(), Shape::Sphere { radius: 7.0 });
+        world.set_shared(&world.load("tally.txt").unwrap(), Tally::<true> { count: 9 });
+        world.set_shared(&world.load("builtin:cube").unwrap(), Mesh::plane());
+    });
+    game.steps(2);
+    save(&game, "after").unwrap();
+
+    let mut later = start();
+    later.edit(|world| world.load_game("after")).unwrap();
+    assert_eq!((facts(&later), later.world().hash()), ((true, 9), game.world().hash()));
+    let cube: Handle<Mesh> = later.world().load("builtin:cube").unwrap();
+    assert_eq!(cube.get().indices(), Mesh::plane().indices());
+    let checkpoint = later.engine.checkpoint().unwrap();
+    later.edit(|world| world.load_game("before")).unwrap();
+    assert_eq!(facts(&later), (false, 3));
+    later.engine.restore(&checkpoint);
+    assert_eq!(facts(&later), (true, 9));
+
+    let secret: Handle<Tally<false>> = game.world().load("tally.txt").unwrap();
+    game.edit(|world| world.set_shared(&secret, Tally { count: 5 }));
+    save(&game, "secret").unwrap();
+    game.step();
+    assert_says(&game.error(ErrorKind::NotSaved), &["tally.txt", "write_inline"]);
+    game.edit(|world| world.load_game("secret")).unwrap();
+    assert_eq!(secret.get().count, 5);
+}
+
 #[test]
 fn a_save_that_cannot_be_loaded_changes_nothing() {
     let folder = level();
@@ -133,7 +240,7 @@ fn a_save_that_cannot_be_loaded_changes_nothing() {
     (0..5).for_each(|_| twin.edit(|_| {}));
     let cases = [
         (good[..good.len() / 2].to_owned(), "bad.nut:"),
-        (good.replace("\"version\": 2", "\"version\": 3"), "version 3"),
+        (with_new_checksum(&good.replace("\"version\": 2", "\"version\": 3")), "version 3"),
         (scene(""), "no saved game"),
     ];
     for (text, words) in cases {
@@ -141,7 +248,7 @@ fn a_save_that_cannot_be_loaded_changes_nothing() {
         assert_says(&game.edit(|world| world.load_game("bad")).unwrap_err(), &[words]);
     }
     let stateless = good.replace(r#""state":"play""#, r#""state":"gone""#);
-    fs::write(folder.path().join("Saves/bad.nut"), stateless).unwrap();
+    fs::write(folder.path().join("Saves/bad.nut"), with_new_checksum(&stateless)).unwrap();
     game.edit(|world| world.load_game("bad")).unwrap();
     assert_says(&game.error(ErrorKind::UnknownState), &["gone"]);
     assert_eq!(game.edit(|world| world.load_game("none")).unwrap_err().code(), 26);

@@ -260,7 +260,7 @@ fn own_fields_outlast_new_defaults_and_a_retyped_one_costs_only_itself() {
 }
 
 #[test]
-fn a_renamed_file_is_found_and_a_missing_one_costs_only_its_nuts() {
+fn a_renamed_file_is_found_if_it_is_unchanged_or_is_the_first_scene() {
     let (project, mut game) = Project::start(json!([chest(1, "sword")]));
     project
         .write("cave.nut", json!({"type": "Nut", "name": "Cave", "children": [chest(2, "gem")]}));
@@ -271,13 +271,72 @@ fn a_renamed_file_is_found_and_a_missing_one_costs_only_its_nuts() {
     fs::rename(cave, &grotto).unwrap();
     assert!(project.load().world().fields::<Chest>(gem).unwrap().opened);
 
-    fs::remove_file(grotto).unwrap();
     fs::remove_file(project.0.path().join("main.nut")).unwrap();
     project.write("start.nut", scene(json!([chest(0, "potion"), chest(1, "sword")])));
     let game = load(project.app().option("On Load Nut", "start.nut"));
-    assert!(game.is_gone(gem) && game.at("Scene/Chest#2").id() == first);
+    assert_eq!(game.at("Scene/Chest#2").id(), first);
     assert_eq!(chests(&game), ["0 potion", "1 sword*"]);
-    assert_says(&game.error(ErrorKind::NotLoaded), &["cave.nut"]);
+}
+
+fn level(name: &str, children: Value) -> Value {
+    json!({"type": "Nut", "name": name, "children": children})
+}
+
+/// A project with a saved game in which the first chest of cave.nut is open. That file is gone.
+fn without_its_cave() -> (Project, NutId) {
+    let (project, mut game) = Project::start(json!([]));
+    let loot = json!([chest(1, "gem"), chest(2, "key"), chest(3, "map")]);
+    project.write("cave.nut", level("Cave", loot));
+    project.write("hill.nut", level("Cave", json!([chest(7, "gem"), chest(8, "key")])));
+    game.run(|_, cx| _ = cx.attach(NutId::ROOT, cx.instantiate("cave.nut").unwrap()));
+    let gem = open(&mut game, "Cave/Chest");
+    save(game);
+    fs::remove_file(project.0.path().join("cave.nut")).unwrap();
+    (project, gem)
+}
+
+#[test]
+fn a_scene_that_is_renamed_and_edited_keeps_its_saved_nuts() {
+    let (project, gem) = without_its_cave();
+    let patches = [
+        level("Grotto", json!([chest(1, "gem"), chest(2, "key"), chest(3, "map"), chest(4, "")])),
+        level("Cave", json!([chest(1, "ruby"), chest(2, "bone"), chest(3, "axe"), chest(4, "")])),
+    ];
+    for patched in patches {
+        project.write("grotto.nut", patched);
+        let game = project.load();
+        assert!(game.world().fields::<Chest>(gem).unwrap().opened);
+        assert_eq!(game.nut(gem).parent().unwrap().children().count(), 4);
+        assert_says(&game.error(ErrorKind::NotLoaded), &["cave.nut", "grotto.nut"]);
+    }
+}
+
+#[test]
+fn a_scene_that_is_lost_fails_the_load_until_a_file_of_its_name_stands_in() {
+    let (project, gem) = without_its_cave();
+    let refused = |words: &str| {
+        let mut game = Game::new(project.app());
+        let hero = game.add("Hero", Actor::default());
+        let error = game.edit(|world| world.load_game("s")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::SceneOfSaveLost);
+        assert_says(&error, &["s.nut", words]);
+        assert!(game.at("Hero").id() == hero && game.world().find("Cave").is_none());
+    };
+    refused("cave.nut");
+    let twin = level("Cave", json!([chest(1, "gem"), chest(2, "key"), chest(5, "axe")]));
+    ["east.nut", "west.nut"].into_iter().for_each(|file| project.write(file, twin.clone()));
+    refused("cave.nut");
+    fs::write(project.0.path().join("cave.nut"), "{").unwrap();
+    refused("cave.nut");
+    project.write("cave.nut", level("Cave", json!([{"prefab": "gone.nut"}])));
+    refused("gone.nut");
+
+    project.write("cave.nut", json!({"prefab": "west.nut"}));
+    assert!(project.load().world().fields::<Chest>(gem).unwrap().opened);
+    project.write("cave.nut", level("Cave", json!([])));
+    let game = project.load();
+    assert!(game.is_gone(gem));
+    assert_says(&game.error(ErrorKind::NotLoaded), &["cave.nut", "no longer has it"]);
 }
 
 #[test]

@@ -81,6 +81,20 @@ fn a_save_holds_every_state_that_was_played_and_no_later_one() {
 }
 
 #[test]
+fn a_first_state_that_is_only_taken_for_a_menu_keeps_its_progress_through_continue() {
+    let folder = TempDir::new().unwrap();
+    let mut game = Game::new(three_states(&folder));
+    visit(&mut game, "title", "Logo", 4);
+    visit(&mut game, "play", "Hero", 1);
+    ask(&mut game, |cx| cx.save_game("s"));
+    drop(game);
+    let mut game = Game::new(three_states(&folder));
+    ask(&mut game, |cx| cx.load_game("s"));
+    ask(&mut game, |cx| cx.switch_state("title"));
+    assert_eq!(facts(&game, "Logo"), ("title".into(), 4));
+}
+
+#[test]
 fn a_state_that_the_options_call_a_menu_is_no_part_of_a_save() {
     let folder = TempDir::new().unwrap();
     let mut game = Game::new(three_states(&folder).option("Menu States", json!(["title", "Shop"])));

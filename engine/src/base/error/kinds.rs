@@ -65,7 +65,9 @@ kinds! {
     Unreadable = 26, Fatal, "{0}";
     UnreadableReplaced = 26, Error, "{0} (a placeholder stands in)";
     Incomplete = 26, Fatal, "the project cannot be packed, since it names files that cannot be loaded:{0}";
+    SceneOfSaveLost = 26, Fatal, "the saved game needs a scene that cannot be loaded: {0}";
     Malformed = 27, Fatal, "{0}";
+    DamagedSave = 27, Fatal, "the saved game is damaged: {0}";
     MalformedReplaced = 27, Error, "{0} (a placeholder stands in)";
     NotReloaded = 27, Error, "{0} (the last good version stays)";
     BadShader = 27, Error, "cannot draw with this shader: {0}";

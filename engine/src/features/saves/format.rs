@@ -5,7 +5,9 @@
 //! "worlds"    for each state that has been played: a `SavedWorld`
 //! "nuts"      for each world: its root, with all nuts that no scene has made as its children
 //! "changes"   for each world: what play has changed of the nuts that scenes have made
+//! "edits"     the resources from files that play has changed, each with its value
 //! "$shared"   the resources without a path that are used more than once
+//! "checksum"  a hash of all the text before it
 //! ```
 //!
 //! The nuts keep their ids, so a reference to one is its number and holds even if that nut is gone.
@@ -25,6 +27,7 @@ pub(super) const GAME: &str = "$game";
 pub(super) const WORLDS: &str = "worlds";
 pub(super) const NUTS: &str = "nuts";
 pub(super) const CHANGES: &str = "changes";
+pub(super) const EDITS: &str = "edits";
 pub(super) const SWITCH: &str = "switch";
 
 /// The flags that a saved nut has a bit for, lowest first. Add new ones at the end.

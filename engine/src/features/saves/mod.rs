@@ -5,12 +5,16 @@
 //! | `requests` | the API. Hooks ask, and the engine acts when their frame has ended |
 //! | `rewind` | a host's own checkpoints of the game |
 //! | `format`, `outline` | what a saved game holds, and how it finds its nuts in a patched scene |
+//! | `checksum` | tells a damaged file from a whole one |
 //! | `write` | turns a checkpoint into a saved game, and a subtree into a scene |
 //! | `read`, `build` | read a saved game without touching the world, and then put it in |
+//! | `edits` | reads the resources that the game had changed |
 //! | `nested` | reads the saved games of 0.1 |
 //! | `store` | keeps saved games on the disk or in memory, and tells how that went |
 
 mod build;
+mod checksum;
+mod edits;
 mod format;
 mod nested;
 mod outline;

@@ -40,6 +40,15 @@ pub(super) struct Matching {
     pub doubtful: Vec<u32>,
 }
 
+/// The evidence that a scene is an edited version of another, weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Likeness {
+    /// The root has its name, and most of the old nuts have their names, types and transforms.
+    Layout,
+    /// Most nuts of either scene are in the other too, unchanged.
+    Contents,
+}
+
 impl Outline {
     pub fn of(source: &SceneSource, assets: &Assets) -> Self {
         let mut sketches = Vec::new();
@@ -71,6 +80,27 @@ impl Outline {
         (number > 0).then(|| self.0[number as usize].parent)
     }
 
+    /// Why a scene in another file may be this one after a patch, if it may.
+    pub fn likeness(&self, new: &Self) -> Option<Likeness> {
+        let has_root = self.0.first()?.name == new.0.first()?.name;
+        let unchanged = self.count_in(new, |it| Sketch { parent: 0, ..it });
+        let in_place = self.count_in(new, |it| Sketch { parent: 0, properties: 0, ..it });
+        if 2 * unchanged > self.len().max(new.len()) {
+            Some(Likeness::Contents)
+        } else {
+            (has_root && 2 * in_place > self.len()).then_some(Likeness::Layout)
+        }
+    }
+
+    /// How many nuts have a counterpart of their own in another outline, as far as `key` tells.
+    fn count_in(&self, other: &Self, key: fn(Sketch) -> Sketch) -> usize {
+        let mut counts = FxHashMap::<Sketch, [usize; 2]>::default();
+        for (side, Self(sketches)) in [self, other].into_iter().enumerate() {
+            sketches.iter().for_each(|&it| counts.entry(key(it)).or_default()[side] += 1);
+        }
+        counts.into_values().map(|[own, others]| own.min(others)).sum()
+    }
+
     /// Matches the nuts of this outline with those of a later one.
     pub fn match_with(&self, new: &Self) -> Matching {
         if self == new {
@@ -91,7 +121,7 @@ impl Outline {
     }
 }
 
-/// Calls `visit` on each nut of a scene. A nut that cannot be read is skipped, as in a saved game.
+/// Calls `visit` on each nut of a scene. A nut that cannot be read is skipped.
 pub(super) fn walk(source: &SceneSource, assets: &Assets, mut visit: impl FnMut(&Expansion<'_>)) {
     let prefabs = source.prefabs.clone().map(Ok).map_or_else(OnceCell::new, OnceCell::from);
     let shared = Shared::default();

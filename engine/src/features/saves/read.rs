@@ -1,21 +1,22 @@
 //! Reads a saved game, with the scenes that it is laid over as they are now. No world changes.
 
-use super::SaveInfo;
+use super::edits::LoadedEdits;
 use super::format::{
     CHANGES, FLAGS, GAME, NUTS, Origin, SWITCH, SavedInstance, SavedScene, SavedSwitch, SavedWorld,
     WORLDS,
 };
 use super::nested::NestedWorld;
 use super::outline::{Matching, Outline};
+use super::{SaveInfo, checksum};
 use crate::base::{BLOCK, Error, ErrorKind, Flag, NutId};
 use crate::features::scenes::{
     ReadOptions, SavedLayers, SceneSource, Subtree, TEXT_FILE, scene_of,
 };
 use crate::features::streaming::{Cursor, Promise, with_promises};
-use crate::world::{SavedJob, World};
+use crate::world::{SavedJob, Services, World};
 use rustc_hash::{FxHashMap, FxHashSet};
-use scurry_assets::json::Node;
-use scurry_assets::{SCENE_VERSION, Scene, Shared, check_version};
+use scurry_assets::json::{Document, Node};
+use scurry_assets::{ErrorKind as Cause, FileKind, SCENE_VERSION, Scene, Shared, check_version};
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
@@ -26,6 +27,8 @@ pub(crate) struct LoadedGame {
     pub state: Option<String>,
     pub switch: SavedSwitch,
     pub worlds: Vec<LoadedWorld>,
+    /// A game of 0.1 leaves the resources as they are.
+    pub edits: Option<LoadedEdits>,
 }
 
 pub(crate) struct LoadedWorld(pub(super) Layout);
@@ -105,7 +108,8 @@ impl LoadedGame {
     pub fn read(world: &World, name: &str) -> Result<Self, Error> {
         let game = Arc::new(Scene::from(world.saves().read(name)?));
         let document = game.document().expect("a saved game is never packed");
-        let read = Self::read_root(world, name, &game, document.root());
+        let read = check_whole(document)
+            .and_then(|()| Self::read_root(world, name, &game, document.root()));
         read.map_err(|error| {
             if error.file().is_none() { error.in_file(document.file(), None) } else { error }
         })
@@ -117,11 +121,11 @@ impl LoadedGame {
         game: &Arc<Scene>,
         root: Node<'_>,
     ) -> Result<Self, Error> {
-        check_version(root, SCENE_VERSION)?;
         let name = name.into();
         if root.get(WORLDS).is_none() {
             let nested = Layout::Nested(NestedWorld::read(world, game, root)?.into());
-            return Ok(Self { name, state: None, switch: None, worlds: vec![LoadedWorld(nested)] });
+            let worlds = vec![LoadedWorld(nested)];
+            return Ok(Self { name, state: None, switch: None, worlds, edits: None });
         }
         let list = |key| root.get(key).and_then(Node::items).ok_or_else(|| damaged(key));
         let SaveInfo { state, .. } = strictly(root.get(GAME).ok_or_else(|| damaged(GAME))?)?;
@@ -143,7 +147,8 @@ impl LoadedGame {
             return Err(damaged(WORLDS));
         }
         let switch = root.get(SWITCH).map(strictly).transpose()?;
-        Ok(Self { name, state: Some(state), switch, worlds })
+        let edits = Some(LoadedEdits::read(&world.services.assets, root, shared)?);
+        Ok(Self { name, state: Some(state), switch, worlds, edits })
     }
 }
 
@@ -174,18 +179,12 @@ impl<'a> WorldReader<'a> {
             return Err(damaged(NUTS));
         }
         let mut parts = vec![Part { subtree, ids, scene: None, attaching: None }];
-        let scenes =
-            Vec::from_iter(saved.scenes.iter().map(|scene| self.find_scene(scene, &saved.state)));
+        let scenes = saved.scenes.iter().map(|scene| self.find_scene(scene, saved));
+        let scenes = scenes.collect::<Result<Vec<_>, _>>().map_err(lost)?;
         for (index, instance) in saved.instances.iter().enumerate() {
             let scene = scenes.get(instance.scene).ok_or_else(|| damaged("instances"))?;
-            if let Some(scene) = scene {
-                parts.push(self.read_instance(
-                    index,
-                    instance,
-                    &saved.scenes[instance.scene],
-                    scene,
-                )?);
-            }
+            let part = self.read_instance(index, instance, &saved.scenes[instance.scene], scene);
+            parts.push(part.map_err(lost)?);
         }
         Ok(parts)
     }
@@ -265,38 +264,80 @@ impl<'a> WorldReader<'a> {
         self.world.loader().read_source(source, Some(&saved), None)
     }
 
-    /// A saved scene as it is now. If it is nowhere to be found, that is a warning.
-    fn find_scene(&mut self, saved: &SavedScene, state: &str) -> Option<PatchedScene> {
+    /// A saved scene as it is now.
+    fn find_scene(&mut self, saved: &SavedScene, of: &SavedWorld) -> Result<PatchedScene, Error> {
         let (loader, assets) = (self.world.loader(), &self.world.services.assets);
-        let of_file = |path: &str| {
-            let scene = assets.load::<Scene>(path)?;
-            Ok::<_, Error>(loader.source(scene.get(), scene.path()))
-        };
-        let source = match &saved.origin {
-            Origin::File(path) => of_file(path),
+        let mut source = match &saved.origin {
+            Origin::File(path) => match assets.load::<Scene>(path) {
+                Err(cause) if cause.kind == Cause::Missing => {
+                    self.find_renamed(saved, of).ok_or(cause)?
+                }
+                loaded => loaded.map(|scene| loader.source(scene.get(), scene.path()))?,
+            },
             Origin::Text(text) | Origin::ScriptText(text) => {
-                scene_of(TEXT_FILE, text.as_bytes()).map(|scene| loader.source(scene, None))
+                loader.source(scene_of(TEXT_FILE, text.as_bytes())?, None)
             }
         };
-        let source = source.or_else(|error| {
-            let others = assets.available_files().unwrap_or_default();
-            let mut others =
-                others.iter().filter(|it| it.ends_with(".nut")).flat_map(|it| of_file(it));
-            let renamed = others.find(|other| Outline::of(other, assets) == saved.outline);
-            let first = self.world.services.options.scene_of(state).filter(|_| saved.is_first);
-            renamed.or_else(|| of_file(first?).ok()).ok_or(error)
-        });
-        let lost = |error| format!("its nuts are left out of the saved game: {error}");
-        let mut source = source.map_err(|error| self.warn(&saved.origin, lost(error))).ok()?;
         source.options.is_from_script = matches!(saved.origin, Origin::ScriptText(_));
         let outline = Outline::of(&source, assets);
-        Some(PatchedScene { matching: saved.outline.match_with(&outline), outline, source })
+        Ok(PatchedScene { matching: saved.outline.match_with(&outline), outline, source })
+    }
+
+    /// The file that a scene has become, if there is no doubt which it is.
+    fn find_renamed(&mut self, saved: &SavedScene, of: &SavedWorld) -> Option<SceneSource> {
+        let Services { assets, options, .. } = &self.world.services;
+        let of_file = |path: &str| {
+            let scene = assets.load::<Scene>(path).ok()?;
+            Some(self.world.loader().source(scene.get(), scene.path()))
+        };
+        let is_saved_game = |it: &SceneSource| {
+            it.scene.document().is_some_and(|file| file.root().get(GAME).is_some())
+        };
+        let files = assets.available_files().unwrap_or_default();
+        let others = files.iter().filter(|path| FileKind::of(path) == FileKind::Scene);
+        let others = others.filter_map(|path| of_file(path)).filter(|it| !is_saved_game(it));
+        let mut alike = Vec::new();
+        for other in others {
+            let outline = Outline::of(&other, assets);
+            if outline == saved.outline {
+                return Some(other);
+            }
+            // A file that the saved game knows by its own name is not this one under a new name.
+            let origin = other.path.clone().map(Origin::File);
+            if of.scenes.iter().all(|it| Some(&it.origin) != origin.as_ref()) {
+                alike.extend(saved.outline.likeness(&outline).map(|likeness| (likeness, other)));
+            }
+        }
+        if let Some(first) = options.scene_of(&of.state).filter(|_| saved.is_first) {
+            return of_file(first);
+        }
+        let best = alike.iter().map(|(likeness, _)| *likeness).max()?;
+        alike.retain(|(likeness, _)| *likeness == best);
+        let [(_, renamed)] = <[_; 1]>::try_from(alike).ok()?;
+        let text = format!("it is gone, and is taken to be {} now", renamed.path.as_ref()?);
+        self.warn(&saved.origin, text);
+        Some(renamed)
     }
 
     fn warn(&mut self, origin: &Origin, text: String) {
         let file = if let Origin::File(path) = origin { path } else { TEXT_FILE };
         self.warnings.push(Error::new(ErrorKind::NotLoaded, &[&text]).in_file(file, None));
     }
+}
+
+/// Refuses a file that is not as it was written, or is of a newer format.
+fn check_whole(file: &Document) -> Result<(), Error> {
+    let refuse = |cause: &str| Err(Error::new(ErrorKind::DamagedSave, &[&cause]));
+    let matches = checksum::verify(file.text());
+    if matches == Some(false) {
+        return refuse("it does not match its checksum");
+    }
+    check_version(file.root(), SCENE_VERSION)?;
+    // Only a saved game of 0.1 has none.
+    if matches.is_none() && file.root().get(WORLDS).is_some() {
+        return refuse("it does not end with its checksum");
+    }
+    Ok(())
 }
 
 fn read_changes(list: Node<'_>) -> Result<FxHashMap<(usize, u32), Change<'_>>, Error> {
@@ -342,6 +383,11 @@ fn strictly<T: DeserializeOwned>(node: Node<'_>) -> Result<T, Error> {
     serde_json::from_str(&node.to_text()).map_err(|cause| node.error(cause.to_string()).into())
 }
 
-fn damaged(key: &str) -> Error {
-    Error::new(ErrorKind::Malformed, &[&format_args!("the saved game's \"{key}\" is damaged")])
+pub(super) fn damaged(key: &str) -> Error {
+    Error::new(ErrorKind::DamagedSave, &[&format_args!("its \"{key}\" cannot be read")])
+}
+
+/// Without a scene's nuts the game would be another, and its next save would make that final.
+fn lost(cause: Error) -> Error {
+    Error::new(ErrorKind::SceneOfSaveLost, &[&cause])
 }

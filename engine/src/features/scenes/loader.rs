@@ -43,7 +43,7 @@ pub(crate) struct ReadOptions {
     pub is_from_script: bool,
 }
 
-/// A saved game's part in the reading of a scene. Whatever is wrong is then only a warning.
+/// A saved game's part in the reading of a scene. A wrong value is then only a warning.
 pub(crate) struct SavedLayers<'a> {
     pub game: &'a Scene,
     pub shared: &'a Shared,

@@ -136,7 +136,7 @@ impl Engine {
     #[cold]
     fn load(
         &mut self,
-        LoadedGame { name, state, switch, worlds }: LoadedGame,
+        LoadedGame { name, state, switch, worlds, edits }: LoadedGame,
         asker: NutId,
     ) -> Result<(), Error> {
         let (asked_from, asker) = (self.states.playing, self.world.nut(asker).map(NutRef::path));
@@ -149,11 +149,13 @@ impl Engine {
             (None, None) if self.is_menu(&self.world) => self.states.named(PLAY)?,
             (None, _) => asked_from,
         };
-        let kept_menu =
-            Some(asked_from).filter(|&index| index != resumed && self.is_menu(&self.world));
+        // A state that is only taken for a menu may be part of the game, so it is loaded as well.
+        let has_listed_menus = self.world.services.options.menu_states.is_some();
+        let kept_menu = Some(asked_from).filter(|_| has_listed_menus && self.is_menu(&self.world));
         let own_switch =
             self.world.private.switch.take().filter(|_| state.is_none() && resumed == asked_from);
         self.switch_for_overwrite(resumed);
+        edits.into_iter().for_each(|edits| edits.apply(&mut self.world));
 
         // What has been played since, and is not in the saved game, starts anew.
         let played =

@@ -207,16 +207,13 @@ impl Saves {
     fn read_now(&self, name: &str) -> Result<Document, Error> {
         let shown = file_in(&self.folder()?, name)?.display().to_string();
         if let Some(text) = self.memory.lock().texts.get(name) {
-            return Ok(Document::parse(
-                &shown,
-                text.as_ref().ok_or_else(|| missing(&shown))?.as_bytes(),
-            )?);
+            return parse(&shown, text.as_ref().ok_or_else(|| missing(&shown))?.as_bytes());
         }
         let folders = self.readable_folders()?;
         let file = folders.iter().flat_map(|folder| files_of(folder, name)).next();
         let file = file.ok_or_else(|| missing(&shown))?;
         let shown = file.to_string_lossy();
-        Ok(Document::parse(&shown, &read_file(&file, &shown)?)?)
+        parse(&shown, &read_file(&file, &shown)?)
     }
 
     fn await_change(&self, awaited: Awaited) {
@@ -249,6 +246,10 @@ impl Memory {
         self.infos.insert(name.into(), info);
         self.texts.insert(name.into(), text);
     }
+}
+
+fn parse(file: &str, bytes: &[u8]) -> Result<Document, Error> {
+    Document::parse(file, bytes).map_err(|cause| Error::caused_by(ErrorKind::DamagedSave, cause))
 }
 
 fn missing(file: &str) -> Error {

@@ -8,11 +8,11 @@ use super::resources::Resources;
 use super::{Purpose, limit_size};
 use crate::base::{CowBox, Error, ErrorKind, NutId, Options, Runs};
 use crate::features::saves::format::{
-    CHANGES, FLAGS, GAME, NUTS, Origin, SWITCH, SavedExtension, SavedInstance, SavedScene,
+    CHANGES, EDITS, FLAGS, GAME, NUTS, Origin, SWITCH, SavedExtension, SavedInstance, SavedScene,
     SavedSwitch, SavedTree, SavedWorld, WORLDS,
 };
 use crate::features::saves::outline::{Outline, walk};
-use crate::features::saves::{SaveInfo, SavedGames};
+use crate::features::saves::{SaveInfo, SavedGames, checksum};
 use crate::features::scenes::{Loader, SceneInstance, SceneSource, Scenes};
 use crate::features::scripting::Scripting;
 use crate::features::streaming::{Cursor, Streaming, noting_promises};
@@ -97,19 +97,21 @@ impl GameToSave {
             let nuts = list(worlds.iter().map(|world| world.nuts.clone()), 2);
             let changes =
                 list(worlds.iter().map(|world| list(world.changes.iter().cloned(), 3)), 2);
-            let body = resources
-                .finish(format!("{{\n  \"{NUTS}\": {nuts},\n  \"{CHANGES}\": {changes}\n}}"))?;
+            let edits = list(resources.edits(&self.loader.assets, warnings)?, 2);
+            let body = resources.finish(format!(
+                "{{\n  \"{NUTS}\": {nuts},\n  \"{CHANGES}\": {changes},\n  \"{EDITS}\": {edits}\n}}"
+            ))?;
             let headers =
                 worlds.iter().map(|world| json(&world.saved)).collect::<Result<Vec<_>, _>>()?;
             let switch =
                 self.switch.iter().map(|it| Ok(format!("\n  \"{SWITCH}\": {},", json(it)?)));
-            limit_size(format!(
+            limit_size(checksum::append(format!(
                 "{{\n  \"version\": {SCENE_VERSION},\n  \"{GAME}\": {},{}\n  \"{WORLDS}\": {},{}",
                 json(info)?,
                 switch.collect::<Result<String, Error>>()?,
                 list(headers, 2),
                 &body[1..],
-            ))
+            )))
         })
     }
 

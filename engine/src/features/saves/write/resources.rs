@@ -11,7 +11,7 @@ use crate::features::scenes::Entries;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::json::{MARK, NONE, quote};
 use scurry_assets::limits::MAX_LOAD_DEPTH;
-use scurry_assets::{Embedded, SHARED_PREFIX};
+use scurry_assets::{Assets, Embedded, SHARED_PREFIX, WrittenEdit};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -90,7 +90,10 @@ impl Resources {
     pub fn new(purpose: Purpose) -> Self {
         Self {
             purpose,
-            embedded: Embedded::default(),
+            embedded: match purpose {
+                Purpose::Game => Embedded::keeping_paths(),
+                _ => Embedded::default(),
+            },
             known: Default::default(),
             shared: BTreeMap::new(),
         }
@@ -99,6 +102,21 @@ impl Resources {
     /// Runs `work`, in which ids and resources are serialized as the marks that [`IdFormat`] reads.
     pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
         self.embedded.scope(|| marking(work))
+    }
+
+    /// An object for each resource from a file that play has changed. One that cannot be written has
+    /// `null` for its value, and is added to `warnings`.
+    pub fn edits(&self, assets: &Assets, warnings: &mut Vec<Error>) -> Result<Vec<String>, Error> {
+        let entry = |WrittenEdit { kind, path, json }| {
+            let value = parsed(json)?;
+            if value.is_null() {
+                let what = format!("the change to {path}, since a {kind} has no `write_inline`");
+                warnings.push(Error::new(ErrorKind::NotSaved, &[&what]));
+            }
+            let (kind, path, value) = (quoted(kind), quoted(&path), text_of(&value));
+            Ok(format!("{{\"type\": {kind}, \"path\": {path}, \"value\": {value}}}"))
+        };
+        self.scope(|| assets.write_edits()).into_iter().map(entry).collect()
     }
 
     /// Adds shared resources that were never loaded.
@@ -197,17 +215,23 @@ impl Resources {
         let Some((kind, json)) = self.embedded.contents(number) else {
             return Ok(("", quoted(&format!("{MARK}{number}")).into()));
         };
-        let value: Value = (json.and_then(|json| serde_json::from_str(&json)))
-            .map_err(|cause| unwritable(&cause))?;
+        let value = parsed(json)?;
         if value.is_null() && self.purpose != Purpose::Dump {
             return Err(unwritable(&format_args!(
                 "a {kind} that was made in code has no path, and its type has no `write_inline`"
             )));
         }
-        let mut id_format =
-            IdFormat { path_to: &mut |_| String::new(), prefix: "", marks_nones: false };
-        Ok(self.known.entry(number).or_insert((kind, id_format.text(&value).into())).clone())
+        Ok(self.known.entry(number).or_insert((kind, text_of(&value).into())).clone())
     }
+}
+
+fn parsed(json: serde_json::Result<String>) -> Result<Value, Error> {
+    json.and_then(|json| serde_json::from_str(&json)).map_err(|cause| unwritable(&cause))
+}
+
+/// A resource's contents, with a placeholder for each embedded resource that it holds.
+fn text_of(value: &Value) -> String {
+    IdFormat { path_to: &mut |_| String::new(), prefix: "", marks_nones: false }.text(value)
 }
 
 /// The placeholder numbers in a text.

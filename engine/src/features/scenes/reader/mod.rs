@@ -78,6 +78,8 @@ impl<'a> Reader<'a> {
             match nuts.advance() {
                 Ok(true) => {}
                 Ok(false) => break,
+                // A saved game can do without a value, but not without a prefab's nuts.
+                Err(cause) if self.saved.is_some() => return Err(locate(nuts, cause.into())),
                 Err(cause) => {
                     self.fail(nuts, cause.into())?;
                     continue;
