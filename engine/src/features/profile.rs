@@ -4,12 +4,14 @@
 
 use crate::base::{CowBox, Error, ErrorKind, Fields, disk, is_all_finite};
 use crate::world::{Context, Snapshot, World};
+use parking_lot::Mutex;
 use scurry_assets::json::Document;
 use scurry_assets::{FORMAT_VERSION, check_version, read_file};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::path::Path;
+use std::sync::Arc;
 
 const FILE: &str = "profile.json";
 /// Where a file that could not be read is kept, before it is written over.
@@ -22,13 +24,14 @@ pub(crate) struct Profile {
     pub values: CowBox<Fields>,
     /// The values that the file has, or is about to.
     written: CowBox<Fields>,
-    is_damaged: bool,
+    /// Whether the file could not be read, and the writer has yet to keep a copy of it.
+    needs_copy: Arc<Mutex<bool>>,
 }
 
 impl Profile {
     pub fn new(values: Fields) -> Self {
         let values = CowBox::new(values);
-        Self { written: values.clone(), values, is_damaged: false }
+        Self { written: values.clone(), values, ..Self::default() }
     }
 
     /// The profile in a folder of saved games. With an error, it starts empty.
@@ -37,7 +40,8 @@ impl Profile {
         match if file.exists() { read_values(&file) } else { Ok(Fields::new()) } {
             Ok(values) => (Self::new(values), None),
             Err(error) => {
-                (Self { is_damaged: true, ..Self::default() }, Some(error.into_warning()))
+                let needs_copy = Arc::new(true.into());
+                (Self { needs_copy, ..Self::default() }, Some(error.into_warning()))
             }
         }
     }
@@ -87,7 +91,7 @@ impl World {
 
     /// Has the file written in the background, if a value has changed.
     pub(crate) fn write_profile(&mut self) {
-        let Profile { values, written, is_damaged } = self.profile_service_mut();
+        let Profile { values, written, needs_copy } = self.profile_service_mut();
         if values.is_same(written) {
             return;
         }
@@ -95,12 +99,14 @@ impl World {
         if *former == **values {
             return;
         }
-        let (values, is_damaged) = (values.clone(), *is_damaged);
+        let (values, needs_copy) = (values.clone(), Arc::clone(needs_copy));
         self.saves().write_file(self, FILE, move |file| {
-            if is_damaged && read_values(file).is_err() {
+            let mut needs_copy = needs_copy.lock();
+            if *needs_copy && file.exists() {
                 std::fs::copy(file, file.with_file_name(DAMAGED_FILE))
                     .map_err(|it| disk::unwritable(file, &it))?;
             }
+            *needs_copy = false;
             let text = format!("{:#}\n", json!({ "version": FORMAT_VERSION, "values": *values }));
             disk::write_within_folders(file, text.as_bytes())
         });

@@ -56,3 +56,20 @@ fn a_damaged_file_is_a_warning_and_is_kept() {
         assert_eq!(Game::new(app().saves(folder.path())).world().profile("level"), Some(1));
     }
 }
+
+#[test]
+fn a_file_that_was_unreadable_only_at_the_start_is_kept_too_and_only_once() {
+    let folder = TempDir::new().unwrap();
+    let (file, text) = (folder.path().join("profile.json"), r#"{"values": {"level": 9}}"#);
+    fs::create_dir(&file).unwrap();
+    let mut game = Game::new(app().saves(folder.path()));
+    game.error(ErrorKind::NotLoaded);
+    fs::remove_dir(&file).unwrap();
+    fs::write(&file, text).unwrap();
+    for level in [1, 2] {
+        game.edit(|world| world.set_profile("level", &level));
+        game.step();
+        game.world().finish_saves().unwrap();
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("profile.damaged.json")).unwrap(), text);
+}
