@@ -84,3 +84,20 @@ fn an_update_of_a_game_that_had_no_id_reads_the_saves_under_its_folders_name() {
     assert_eq!(former(), before);
     project.tool(&format!("run game {PLAY}")).says(0, &["sees []"]);
 }
+
+#[test]
+fn a_flag_wins_over_the_players_choice_in_its_run_and_in_the_replay_of_that() {
+    let project = Project::new();
+    let script = "local It = {}
+        function It:update(cx) print(`height {cx:option('Gui.height')}`) end
+        return It";
+    project.write("it.lua", script);
+    project.write("Resources/main.nut", r#"{"type": "Nut", "name": "It", "script": "it.lua"}"#);
+    fs::create_dir(project.path("game/Saves")).unwrap();
+    project.write("Saves/profile.json", r#"{"values": {"$settings": {"Gui.height": 480}}}"#);
+    let flags = "--set Gui.height=100 --record set.rec";
+    project.tool(&format!("run game {PLAY} {flags}")).says(0, &["height 100"]);
+    let replay = project.tool("run game --headless --strict --replay set.rec");
+    assert!(!replay.says(0, &["height"]).stderr.contains("height 480"));
+    project.tool(&format!("run game {PLAY}")).says(0, &["height 480"]);
+}

@@ -12,6 +12,8 @@ pub(crate) struct Services {
     pub options: Options,
     /// The extensions' settings.
     pub settings: Settings,
+    /// The options and settings that the command line has set.
+    pub set_by_flags: Vec<String>,
     pub jobs: Arc<JobPool>,
     pub assets: Assets,
     pub hot_reload: Option<HotReload>,
@@ -48,6 +50,7 @@ impl Services {
     pub fn new(options: Options, jobs: Arc<JobPool>, assets: Assets) -> Self {
         Self {
             settings: Settings::default(),
+            set_by_flags: Vec::new(),
             hot_reload: None,
             reporter: Reporter::default(),
             tasks: Tasks::default(),

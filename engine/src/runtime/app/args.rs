@@ -3,6 +3,7 @@
 use super::subcommands::Subcommand;
 use crate::base::{Error, ErrorKind, suggestion};
 use lexopt::{Arg, Parser, ValueExt};
+use scurry_assets::json::Document;
 use serde_json::Value;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -75,6 +76,17 @@ impl Args {
     pub fn parse(&mut self, args: Vec<OsString>, flags: &[CustomFlag]) -> Result<(), Error> {
         self.read(Parser::from_args(args), flags)
             .map_err(|cause| Error::new(ErrorKind::Usage, &[&cause]))
+    }
+
+    /// The key of each override, and `Key.name` for each entry of one that is an object.
+    pub fn overridden_keys(&self) -> Vec<String> {
+        let mut keys = Vec::new();
+        for (key, json) in &self.overrides {
+            let value = Document::parse(key, json.as_bytes()).ok();
+            let entries = value.iter().filter_map(|it| it.root().entries()).flatten();
+            keys.extend(entries.map(|(name, _)| format!("{key}.{name}")).chain([key.clone()]));
+        }
+        keys
     }
 
     fn read(&mut self, mut parser: Parser, flags: &[CustomFlag]) -> Result<(), lexopt::Error> {

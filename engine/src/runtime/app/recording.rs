@@ -61,6 +61,9 @@ struct Header {
     /// The player's profile as the run found it.
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
     profile: Fields,
+    /// The keys for which the command line has won over the profile.
+    #[serde(default, rename = "set", skip_serializing_if = "Vec::is_empty")]
+    set_by_flags: Vec<String>,
 }
 
 /// A frame's external inputs, and the world's hash after the frame.
@@ -101,6 +104,7 @@ pub(super) struct Replay {
     /// The recorded options, as keys and JSON.
     pub options: Vec<(String, String)>,
     pub profile: Fields,
+    pub set_by_flags: Vec<String>,
 }
 
 /// The next entry of a recording.
@@ -118,7 +122,9 @@ impl Recorder {
             fields_of(&GameOptions::of(world)).map_err(|cause| unwritable(path, &cause))?;
         let settings = world.services.settings.of_worlds(&world.types.extensions);
         options.extend(settings.map_err(|cause| unwritable(path, &cause))?);
-        options.retain(|key, value| !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null());
+        options.retain(|key, value| !is_local(key) && !value.is_null());
+        let mut set_by_flags = world.services.set_by_flags.clone();
+        set_by_flags.retain(|key| !is_local(key));
         let mut recorder = Self { path: path.into(), file };
         let engine = this_engine();
         recorder.write(&Header {
@@ -127,6 +133,7 @@ impl Recorder {
             engine,
             options,
             profile,
+            set_by_flags,
         })?;
         Ok(recorder)
     }
@@ -156,6 +163,7 @@ impl Replay {
             has_saves: false,
             options: Vec::new(),
             profile: Fields::new(),
+            set_by_flags: Vec::new(),
         };
         replay.read_line(MAX_HEADER_BYTES)?;
         let header = serde_json::from_slice::<Header>(replay.text()).ok();
@@ -163,13 +171,13 @@ impl Replay {
             let cause = "this is not a recording made by --record";
             return Err(replay.error(ErrorKind::Malformed, &[&cause]));
         };
-        let Header { version, engine, options, profile, .. } = header;
+        let Header { version, engine, options, profile, set_by_flags, .. } = header;
         if version > VERSION {
             return Err(replay.error(ErrorKind::NewerFormat, &[&version, &VERSION]));
         }
-        (replay.engine, replay.profile) = (engine, profile);
+        (replay.engine, replay.profile, replay.set_by_flags) = (engine, profile, set_by_flags);
         replay.options = (options.into_iter())
-            .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local| same_name(local, key)))
+            .filter(|(key, _)| !is_local(key))
             .map(|(key, value)| (key, value.to_string()))
             .collect();
         replay.has_saves = version >= VERSION_WITH_SAVES;
@@ -233,6 +241,10 @@ impl Replay {
     fn text(&self) -> &[u8] {
         self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
     }
+}
+
+fn is_local(key: &str) -> bool {
+    LOCAL_OPTIONS.iter().any(|local| same_name(local, key))
 }
 
 /// The engine's version and platform. Runs repeat exactly where both are the same. Linux and

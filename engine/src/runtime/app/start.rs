@@ -67,6 +67,8 @@ impl App {
         let profile = read_profile(&saves, replay, &mut reporter);
         let mut services =
             Services { settings, reporter, tasks, ..Services::new(options, jobs, assets) };
+        services.set_by_flags = self.args.overridden_keys();
+        services.set_by_flags.extend(replay.iter().flat_map(|it| &it.set_by_flags).cloned());
         services.start_hot_reload();
         services.of_features.insert(loader);
         services.of_features.insert(RenderService::new(environment));

@@ -4,6 +4,7 @@ use super::{GameOptions, REQUIRED};
 use crate::base::{Error, ErrorKind, field_of, fields_of, read_json};
 use crate::features::rendering::EnvironmentNut;
 use crate::world::{Property, PropertyKind, PropertyStorage, World};
+use scurry_assets::json::same_name;
 use serde_json::Value;
 
 impl World {
@@ -39,6 +40,12 @@ impl World {
         let mut options = GameOptions::of(self);
         options.environment.fill_defaults();
         value_of(&options, key)
+    }
+
+    /// Whether the command line has set this option, this setting as `Name.setting`, or this action
+    /// as `Actions.name`. A value that is stored for the player should then give way for this run.
+    pub fn is_set_by_flag(&self, key: &str) -> bool {
+        self.services.set_by_flags.iter().any(|it| same_name(it, key))
     }
 
     /// Changes an option by the rules of options.json, in which `null` is its default. A value that
