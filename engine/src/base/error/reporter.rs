@@ -23,6 +23,8 @@ pub(crate) type Handler = Box<dyn FnMut(&Error) -> Response + Send>;
 #[derive(Default)]
 pub(crate) struct Reporter {
     pub strict: bool,
+    /// Whether errors stay out of the log.
+    pub is_quiet: bool,
     /// Never locked: the mutex only lets a handler that is not `Sync` live in a `Sync` world.
     pub handler: Option<Mutex<Handler>>,
     pub listeners: Vec<Listener>,
@@ -61,7 +63,7 @@ impl Reporter {
         }
         let last = seen.len() == MAX_PER_KIND;
         let (error, response) = self.emit(error);
-        if last {
+        if last && !self.is_quiet {
             log::warn!("further errors of the kind {:?} go unreported", error.kind());
         }
         if response == Response::Stop || (self.strict && error.severity() > Severity::Warning) {
@@ -90,6 +92,7 @@ impl Reporter {
             error.0.text = text.clone().into();
         }
         match error.severity() {
+            _ if self.is_quiet => {}
             Severity::Warning => log::warn!("{error}"),
             _ => log::error!("{error} [code {}]", error.code()),
         }

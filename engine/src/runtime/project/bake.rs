@@ -53,12 +53,14 @@ impl Project {
         bakers.iter().flat_map(|baker| (baker.bake)(&world)).collect()
     }
 
-    /// A world in which, as in any host's, none of the game's code runs.
+    /// A world in which, as in any host's, none of the game's code runs. Its errors are not the
+    /// project's: a scene is alone in it, without the nuts that it will find around it in the game.
     fn empty_host(&self, jobs: &Arc<JobPool>) -> World {
         let services =
             Services::new(self.options.clone(), Arc::clone(jobs), self.loader.assets.clone());
         let mut services =
             Services { settings: self.settings.clone(), host: Some(STATE.into()), ..services };
+        services.reporter.is_quiet = true;
         services.of_features.insert(self.loader.clone());
         services.of_features.insert(RenderService::new(self.environment.clone()));
         services.of_features.insert(Saves::new(self.path(), &self.options));
