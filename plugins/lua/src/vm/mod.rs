@@ -8,7 +8,7 @@
 //! - **One thread.** A [`Vm`] is not `Sync`, and nothing that a script can call reaches it, so its
 //!   state never runs on two threads or within itself. What [`Vm::lua`] gives is used only within
 //!   the `Runtime`'s own methods, and is never cloned or kept.
-//! - **The context.** [`Meter::hook`] points to a [`Call`] only while [`Vm::enter`] holds that
+//! - **The context.** [`Meter::hook`] points to a [`Call`] only while `Vm::enter` holds that
 //!   `&mut`. A [`Native`] gets it for any lifetime, so it cannot keep it, and runs no Lua, so no
 //!   second borrow can arise. A `cx` that a script keeps is a table of functions, with no pointer.
 //! - **Errors.** Luau raises C++ exceptions, which run Rust's destructors. Every call that may
@@ -30,8 +30,10 @@
 mod callbacks;
 mod capture;
 mod codegen;
+mod enter;
 mod keys;
 mod layout;
+mod meter;
 mod order;
 mod pins;
 mod restore;
@@ -41,28 +43,23 @@ mod watch;
 
 pub(crate) use capture::Scope;
 pub(crate) use codegen::Chunk;
+pub(crate) use enter::{LuaError, LuaResult};
 pub(crate) use pins::{CHECKPOINT_CATEGORY, Pins};
 pub(crate) use restore::Loss;
 pub(crate) use serial::Serial;
 pub(crate) use stack::{Args, Out, Ref};
 
 use crate::call::Call;
-use crate::value::Value;
 use callbacks::{
     count_bytes, count_resume, count_step, native, record_location, run_work, track_free,
 };
-use codegen::Bindings;
-use keys::SortHints;
-use layout::thread_data;
+use meter::Meter;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use pins::PinTables;
-use serial::Serials;
-use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
 use std::ptr::null_mut;
 use std::rc::Rc;
-use watch::Watches;
 
 /// The stack indices of `record_location`, `cx` and `run_work` while a [`Vm`]'s thread is idle.
 const HANDLER: c_int = 1;
@@ -95,18 +92,6 @@ pub(crate) trait Push {
 #[derive(Clone, Copy)]
 pub(crate) struct Entry(ffi::lua_CFunction);
 
-/// Why a call into Lua failed.
-#[derive(Clone, Debug)]
-pub(crate) struct LuaError {
-    pub message: String,
-    /// The innermost script that was running, and its line.
-    pub location: Option<(String, u32)>,
-    /// The call exceeded its step or memory limit.
-    pub is_runaway: bool,
-}
-
-pub(crate) type LuaResult<T = ()> = Result<T, Box<LuaError>>;
-
 pub(crate) struct Vm {
     /// Owns the state. Declared before `meter`, which the callbacks use until the state is dropped.
     lua: Lua,
@@ -123,66 +108,6 @@ pub(crate) struct Vm {
 
 // SAFETY: a Luau state may move between threads, and only the `Vm` refers to it or its meter.
 unsafe impl Send for Vm {}
-
-/// The budgets and the context that the state's callbacks share with the running call.
-#[derive(Default)]
-struct Meter {
-    steps: Cell<i64>,
-    allocated: Cell<usize>,
-    /// The bytes that one call may allocate.
-    memory: Cell<usize>,
-    serials: Serials,
-    bindings: Bindings,
-    watches: Watches,
-    sort_hints: RefCell<SortHints>,
-    /// The engine is allocating for itself, which neither counts nor gets a serial.
-    is_uncounted: Cell<bool>,
-    /// The cursors of `next` are those of the running call.
-    has_cursors: Cell<bool>,
-    hook: Cell<*mut Call<'static, 'static>>,
-    location: RefCell<Option<(String, u32)>>,
-}
-
-impl Meter {
-    /// Takes steps from the budget. Returns false if the budget is overdrawn.
-    #[inline(always)]
-    fn spend(&self, steps: i64) -> bool {
-        self.steps.set(self.steps.get().saturating_sub(steps));
-        self.steps.get() >= 0
-    }
-
-    #[inline(always)]
-    fn start(&self, steps: i64) {
-        self.steps.set(steps);
-        self.allocated.set(0);
-        self.has_cursors.set(false);
-    }
-
-    /// Runs `work`, whose allocations no script can notice. It may raise an error.
-    #[inline(always)]
-    fn uncounted<R>(&self, work: impl FnOnce() -> R) -> R {
-        struct Reset<'a>(&'a Cell<bool>, bool);
-        impl Drop for Reset<'_> {
-            fn drop(&mut self) {
-                self.0.set(self.1);
-            }
-        }
-        let _reset = Reset(&self.is_uncounted, self.is_uncounted.replace(true));
-        work()
-    }
-
-    /// # Safety
-    /// `state` must be a thread of a living [`Vm`].
-    #[inline(always)]
-    unsafe fn of<'a>(state: *mut lua_State) -> &'a Self {
-        // SAFETY: `Vm::new` gives both of its threads the meter before any callback, and the meter
-        // outlives the state. A coroutine has no data.
-        unsafe {
-            let own = thread_data(state).cast::<Self>().as_ref();
-            own.unwrap_or_else(|| &*thread_data(ffi::lua_mainthread(state)).cast())
-        }
-    }
-}
 
 impl Entry {
     pub const fn of<N: Native>() -> Self {
@@ -320,48 +245,6 @@ impl Vm {
         self.lua.set_memory_limit(self.ceiling).map(drop)
     }
 
-    /// Calls `function(this, cx)`. This is the per-frame hot path, and allocates nothing.
-    #[inline]
-    pub fn call_stage(&mut self, function: &Ref, this: &Ref, hook: &mut Call) -> LuaResult {
-        self.set_dt(hook.dt())?;
-        let out = &mut Out(self.thread);
-        out.reference(function);
-        out.reference(this);
-        // SAFETY: the idle thread holds three values and has room for 20, and no push allocates.
-        unsafe { ffi::lua_pushvalue(self.thread, CONTEXT) };
-        self.enter(hook.budget(), Some(hook))
-    }
-
-    /// Calls `function(this, cx, ...)`.
-    pub fn call_event(
-        &mut self,
-        [function, this]: [&Ref; 2],
-        rest: impl Push,
-        hook: &mut Call,
-    ) -> LuaResult {
-        self.set_dt(hook.dt())?;
-        self.protect(hook.budget(), Some(hook), &mut |state| {
-            let out = &mut Out(state);
-            out.reference(function);
-            out.reference(this);
-            // SAFETY: `protect` has passed `cx` on, and each count is that of the values pushed.
-            unsafe {
-                ffi::lua_pushvalue(state, CONTEXT);
-                ffi::lua_call(state, 2 + rest.push(out), 0);
-            }
-        })
-    }
-
-    /// Calls a function outside any hook, and copies its result.
-    pub fn call_copy(&mut self, function: &Ref, args: impl Push, steps: i64) -> LuaResult<Value> {
-        self.call(function, args, steps, |result| result.value())
-    }
-
-    /// As [`call_copy`](Self::call_copy), with no limits, for a function that is known to end.
-    pub fn call_unmetered(&mut self, function: &Ref, args: impl Push) -> LuaResult<Value> {
-        self.unmetered(|vm| vm.call_copy(function, args, i64::MAX))
-    }
-
     /// Runs `work` with no limit on memory.
     pub fn unmetered<R>(&mut self, work: impl FnOnce(&mut Self) -> LuaResult<R>) -> LuaResult<R> {
         self.lua.set_memory_limit(0)?;
@@ -370,111 +253,5 @@ impl Vm {
         self.meter.memory.set(memory);
         self.lua.set_memory_limit(self.ceiling)?;
         outcome
-    }
-
-    /// Calls a function outside any hook, and returns a reference to its result unless that is nil.
-    pub fn call_ref(
-        &mut self,
-        function: &Ref,
-        args: impl Push,
-        steps: i64,
-    ) -> LuaResult<Option<Ref>> {
-        // SAFETY: this runs protected, and the index is that of the result.
-        let keep = |result: Args<'_>| Ref(unsafe { ffi::lua_ref(result.state, result.at) });
-        Ok(Some(self.call(function, args, steps, keep)?).filter(|it| it.0 != ffi::LUA_REFNIL))
-    }
-
-    fn call<R>(
-        &mut self,
-        function: &Ref,
-        args: impl Push,
-        steps: i64,
-        take: impl Fn(Args<'_>) -> R,
-    ) -> LuaResult<R> {
-        let mut result = None;
-        self.protect(steps, None, &mut |state| {
-            let out = &mut Out(state);
-            out.reference(function);
-            // SAFETY: the count is that of the values pushed, and the one result is on top.
-            unsafe {
-                ffi::lua_call(state, args.push(out), 1);
-                result =
-                    Some(take(Args { state, meter: Meter::of(state), at: ffi::lua_gettop(state) }));
-            }
-        })?;
-        Ok(result.expect("a call that did not fail has a result"))
-    }
-
-    #[inline(always)]
-    fn set_dt(&mut self, dt: f32) -> LuaResult {
-        if dt.to_bits() != self.dt.to_bits() {
-            self.dt = dt;
-            // SAFETY: `protect` has passed `cx` on, which is a table.
-            self.protect(i64::MAX, None, &mut |state| unsafe {
-                ffi::lua_pushnumber(state, dt.into());
-                ffi::lua_setreadonly(state, CONTEXT, 0);
-                ffi::lua_rawsetfield(state, CONTEXT, c"dt".as_ptr());
-                ffi::lua_setreadonly(state, CONTEXT, 1);
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Runs `work` as a C function that may raise errors, with `cx` at its usual index.
-    fn protect(
-        &mut self,
-        steps: i64,
-        hook: Option<&mut Call>,
-        mut work: &mut dyn FnMut(*mut lua_State),
-    ) -> LuaResult {
-        // SAFETY: the idle thread has room. Only `enter` calls `run_work`, while `work` lives.
-        unsafe {
-            ffi::lua_pushvalue(self.thread, WORKER);
-            ffi::lua_pushlightuserdata(self.thread, (&raw mut work).cast());
-            ffi::lua_pushvalue(self.thread, CONTEXT);
-        }
-        self.enter(steps, hook)
-    }
-
-    /// Calls the function that lies below two values on the thread's stack.
-    #[inline(always)]
-    fn enter(&mut self, steps: i64, hook: Option<&mut Call>) -> LuaResult {
-        self.meter.start(steps);
-        self.meter.hook.set(hook.map_or(null_mut(), |hook| std::ptr::from_mut(hook).cast()));
-        // SAFETY: the callers have pushed those three. No error and no panic passes `lua_pcall`.
-        let status = unsafe { ffi::lua_pcall(self.thread, 2, 0, HANDLER) };
-        self.meter.hook.set(null_mut());
-        // SAFETY: the thread is this `Vm`'s.
-        unsafe { self.meter.watches.clear(self.thread) };
-        if status == ffi::LUA_OK && self.meter.spend(0) {
-            Ok(())
-        } else {
-            Err(self.take_error(steps))
-        }
-    }
-
-    #[cold]
-    fn take_error(&mut self, steps: i64) -> Box<LuaError> {
-        let meter = &self.meter;
-        let error = Args { state: self.thread, meter, at: WORKER + 1 };
-        let is_over_memory =
-            meter.allocated.get() > meter.memory.get() || error.text() == Some("not enough memory");
-        let message = match error.text() {
-            _ if is_over_memory => {
-                format!("it asked for more than {} MiB", meter.memory.get() >> 20)
-            }
-            _ if !meter.spend(0) => {
-                format!("it ran for more than {steps} steps. Does a loop not end?")
-            }
-            Some(text) => text.into(),
-            None => format!("it raised {} as an error", error.describe()),
-        };
-        // SAFETY: this drops the error, if there is one.
-        unsafe { ffi::lua_settop(self.thread, WORKER) };
-        Box::new(LuaError {
-            message,
-            location: meter.location.take(),
-            is_runaway: is_over_memory || !meter.spend(0),
-        })
     }
 }
