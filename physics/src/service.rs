@@ -36,6 +36,7 @@ pub trait Physics: Send + Sync {
     fn body(&self, id: BodyId) -> Option<BodyState>;
 
     /// How many bodies there are, not counting dormant ones.
+    #[cfg(test)]
     fn body_count(&self) -> usize;
 
     /// The nearest body along a ray. Ties go to the lowest id.

@@ -48,7 +48,7 @@ pub use canvas::{Canvas, CanvasError};
 pub use error::RenderError;
 #[cfg(any(test, feature = "fault-injection"))]
 pub use fault_injection::Fault;
-pub use frontend::{Frontend, RecordStats};
+pub use frontend::{Frontend, RecordStats, ones};
 pub use graphics_api::GraphicsApi;
 pub use image::Image;
 pub use light::{Light, LightKind};

@@ -8,6 +8,7 @@ use crate::base::{BLOCK, BeforeStep, Error, FieldHasher, Flag, NutId, StateHashe
 use crate::features::physics::{Blend, Simulation};
 use crate::world::{Feature, NutRef, Snapshot, Stored, World};
 use glam::{Affine3A, Quat, Vec3, Vec4};
+use scurry_physics::Parts;
 use serde::{Deserialize, Serialize};
 use std::mem::take;
 use std::sync::Arc;
@@ -38,13 +39,13 @@ pub(crate) struct Interpolation {
 impl StepMove {
     fn of(world: &Snapshot, BeforeStep { slot, parent, local: from }: BeforeStep) -> Option<Self> {
         let (nut, to) = (world.tree.id(slot), world.tree.local(slot));
-        let [owns_position, owns_rotation] = match world.tree.has(slot, Flag::Body) {
+        let owned = match world.tree.has(slot, Flag::Body) {
             true => world.simulation().owned_parts(nut),
-            false => [false; 2],
+            false => Parts::NONE,
         };
         let from = Transform {
-            position: if owns_position { to.position } else { from.position },
-            rotation: if owns_rotation { to.rotation } else { from.rotation },
+            position: if owned.position { to.position } else { from.position },
+            rotation: if owned.rotation { to.rotation } else { from.rotation },
             ..from
         };
         (world.tree.has(slot, Flag::Live) && from != to).then_some(Self {
@@ -88,16 +89,16 @@ impl Interpolation {
     }
 
     /// Makes these the world's moves, and has the renderer look at their nuts in every frame.
-    fn put(mut self, world: &mut World) {
+    fn put(self, world: &mut World) {
         let tree = &mut world.snapshot.tree;
-        self.count = 0;
-        for &StepMove { nut, .. } in self.pages.iter().flatten().flat_map(|page| page.iter()) {
-            self.count += 1;
+        let mut count = 0;
+        for &StepMove { nut, .. } in self.moves() {
+            count += 1;
             if tree.exists(nut) && !tree.has(nut.slot, Flag::Blended) {
                 tree.blend(nut.slot);
             }
         }
-        *world.snapshot.features.of_mut() = self;
+        *world.snapshot.features.of_mut() = Self { count, ..self };
     }
 }
 
@@ -196,6 +197,19 @@ impl<'w> Interpolator<'w> {
         let body = self.simulation.blend(self.world, slot);
         let has_moves = self.interpolation.count > 0;
         Interpolated { moved: has_moves.then(|| self.moved(slot, body)).flatten(), body }
+    }
+
+    /// The velocity that the game's moves gave a nut in the last step, relative to the nearest body
+    /// at or above it, or else to the world.
+    pub fn velocity(self, slot: u32) -> Vec3 {
+        let Self { world: world @ Snapshot { tree, time, .. }, interpolation, .. } = self;
+        let shift = |above| {
+            let [from, to] = interpolation.current(world, above)?.position;
+            let parent = tree.world_from_parent(above);
+            Some(parent.map_or(to - from, |parent| parent.transform_vector3(to - from)))
+        };
+        let below_body = tree.lineage(slot).take_while(|&above| !tree.has(above, Flag::Body));
+        below_body.filter_map(shift).sum::<Vec3>() / time.fixed_dt()
     }
 
     /// A moving body's pose is global, so nothing that has moved above it counts.

@@ -218,6 +218,7 @@ impl Physics for ModulePhysics {
         })
     }
 
+    #[cfg(test)]
     fn body_count(&self) -> usize {
         self.records.live.len()
     }

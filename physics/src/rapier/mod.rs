@@ -225,6 +225,7 @@ impl Physics for RapierPhysics {
         is_exact
     }
 
+    #[cfg(test)]
     fn body_count(&self) -> usize {
         self.bodies.live_count()
     }

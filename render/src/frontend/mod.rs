@@ -34,6 +34,7 @@ use scurry_assets::{AssetError, Handle, Material, Shader, Texture};
 use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
+pub use self::bits::ones;
 use self::catalog::Catalog;
 use self::emitters::Emitters;
 use self::looks::Looks;

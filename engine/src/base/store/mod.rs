@@ -11,6 +11,7 @@ pub(crate) use blocks::Blocks;
 pub(crate) use cow_box::CowBox;
 pub(crate) use id_pool::IdPool;
 pub(crate) use runs::Runs;
+pub(crate) use scurry_render::ones;
 pub(crate) use sparse::{Sparse, SparsePage};
 pub(crate) use type_map::TypeMap;
 
@@ -18,16 +19,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The items in a block, the slots in a page of the tree, and the most rows in a chunk.
 pub(crate) const BLOCK: usize = scurry_render::PAGE;
-
-/// The indices of a word's set bits, lowest first.
-#[inline]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
-}
 
 /// Drops the game's values one by one. Two panicking destructors in one `Vec::clear` would abort
 /// the process.

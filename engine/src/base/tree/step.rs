@@ -2,7 +2,7 @@
 //!
 //! Notes are taken only during a step, and cost nothing for a nut that the step leaves alone.
 
-use super::page::{Plane, word};
+use super::page::{Plane, index, word};
 use super::{Page, TransformFields, Tree};
 use crate::base::{BLOCK, Transform};
 
@@ -20,7 +20,8 @@ pub(super) struct StepNotes {
     /// The slots that need no further note: they have one, or have been skipped.
     pub seen: Plane,
     notes: Vec<BeforeStep>,
-    /// Whether [`Page::write_local`] takes notes.
+    /// Whether [`Page::write_local`] takes notes. It copies the tree's `is_stepping`, since a
+    /// worker that writes has only its page. That is one store for a page, and none for a write.
     pub is_open: bool,
 }
 
@@ -29,9 +30,9 @@ impl Page {
     #[inline]
     pub(super) fn note_before_step(&mut self, slot: u32) {
         if !self.mark_seen(slot) {
-            let parent = self.structure.links[slot as usize % BLOCK].parent;
+            let parent = self.structure.links[index(slot)].parent;
             let local = self.local(slot, TransformFields::NONE);
-            self.step.notes.push(BeforeStep { slot: slot % BLOCK as u32, parent, local });
+            self.step.notes.push(BeforeStep { slot: index(slot) as u32, parent, local });
         }
     }
 
@@ -73,7 +74,7 @@ impl Tree {
             self.stepped.insert(slot as usize / BLOCK);
             let page = self.page_mut(slot);
             if page.mark_seen(slot) {
-                page.step.notes.retain(|note| note.slot != slot % BLOCK as u32);
+                page.step.notes.retain(|note| note.slot != index(slot) as u32);
             }
         }
     }

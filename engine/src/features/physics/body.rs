@@ -141,12 +141,12 @@ impl Simulation {
         }
     }
 
-    /// Whether a write of a nut's position, and of its rotation, is no concern of interpolation:
-    /// physics interpolates that part itself, or the write teleports a dynamic body.
-    pub fn owned_parts(&self, nut: NutId) -> [bool; 2] {
-        self.bodies.get(nut.slot).filter(|body| body.id == nut).map_or([false; 2], |body| {
+    /// The parts of a nut's pose whose writes are no concern of interpolation: physics
+    /// interpolates that part itself, or the write teleports a dynamic body.
+    pub fn owned_parts(&self, nut: NutId) -> Parts {
+        self.bodies.get(nut.slot).filter(|body| body.id == nut).map_or(Parts::NONE, |body| {
             let Parts { position, rotation } = Parts::differing(body.previous, body.pose);
-            [position || body.desc.motion == Motion::Dynamic, rotation]
+            Parts { position: position || body.desc.motion == Motion::Dynamic, rotation }
         })
     }
 

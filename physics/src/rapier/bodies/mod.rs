@@ -58,6 +58,7 @@ pub(super) struct Bodies {
 }
 
 impl Bodies {
+    #[cfg(test)]
     pub(super) fn live_count(&self) -> usize {
         self.live
     }
