@@ -22,6 +22,6 @@ fn locate(Flaw { path, message, unknown }: Flaw, root: Node<'_>) -> AssetError {
         let item = || node.items()?.nth(step.parse().ok()?);
         node.get(step).or_else(item).unwrap_or(node)
     });
-    let advice = unknown.and_then(|(name, known)| suggestion(&name, known.iter().map(|it| &**it)));
+    let advice = unknown.map(|(name, known)| suggestion(&name, known.iter().map(|it| &**it)));
     node.error(message + &advice.unwrap_or_default())
 }

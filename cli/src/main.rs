@@ -20,7 +20,7 @@ mod windows;
 use lexopt::{Arg, Parser};
 use scurry::App;
 use scurry_assets::AssetError;
-use scurry_assets::json::nearest;
+use scurry_assets::json::suggestion;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -94,8 +94,7 @@ fn dispatch(mut parser: Parser) -> Result<ExitCode, Failure> {
         None => return Err(Failure::Usage("name a command".into())),
     };
     let Some(command) = SUBCOMMANDS.iter().find(|command| command.name == name) else {
-        let hint = nearest(&name, SUBCOMMANDS.iter().map(|command| command.name));
-        let hint = hint.map(|name| format!(" ({name:?}?)")).unwrap_or_default();
+        let hint = suggestion(&name, SUBCOMMANDS.iter().map(|command| command.name));
         return Err(Failure::Usage(format!("there is no command {name:?}{hint}").into()));
     };
     (command.run)(parser)

@@ -122,7 +122,7 @@ pub mod language {
         Machine, MachineCheckpoint, Owner, Script, ScriptContext, ScriptFiles, ScriptHandle,
     };
     pub use crate::world::ScriptHook;
-    pub use scurry_assets::json::{Tagged, nearest};
+    pub use scurry_assets::json::{Tagged, suggestion};
     pub use scurry_assets::{project_path, reading_script_values};
 }
 

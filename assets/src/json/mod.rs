@@ -33,7 +33,7 @@ mod write;
 
 pub use document::{Document, NodeIndex};
 pub use fields::field_names;
-pub use names::{nearest, same_name};
+pub use names::{nearest, same_name, suggestion};
 pub use node::Node;
 pub use overlay::Overlay;
 pub use tagged::{NUT_TAG, Tagged, VECTOR_TAG};
@@ -41,5 +41,5 @@ pub use write::{MARK, NONE, quote};
 
 pub(crate) use error::caused_by;
 pub(crate) use fields::LenientKeys;
-pub(crate) use names::{suggestion, unknown};
+pub(crate) use names::unknown;
 pub(crate) use node::Children;

@@ -65,19 +65,18 @@ pub fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Opti
     Some(name)
 }
 
-/// The end of a message that offers the [`nearest`] name, if there is one.
-pub(crate) fn suggestion<'a>(
-    word: &str,
-    names: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
-    nearest(word, names).map(|name| format!("; did you mean {name:?}?"))
+/// What follows an unknown `word` in a message, such as ` ("position"?)`. It is empty if none of
+/// the names is close.
+pub fn suggestion<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, names).map_or_else(String::new, |name| format!(" ({name:?}?)"))
 }
 
 /// A message that `word` is not a known `what`, with the nearest of `names` or else all of them.
 pub(crate) fn unknown(what: &str, word: &str, names: &[&str]) -> String {
-    let advice = suggestion(word, names.iter().copied()).unwrap_or_else(|| match names {
-        [] => "; none is expected here".to_owned(),
+    let advice = match suggestion(word, names.iter().copied()) {
+        hint if !hint.is_empty() => hint,
+        _ if names.is_empty() => "; none is expected here".to_owned(),
         _ => format!("; expected one of \"{}\"", names.join("\", \"")),
-    });
+    };
     format!("unknown {what} {:?}{advice}", excerpt(word))
 }

@@ -157,6 +157,6 @@ fn builtin_meshes_are_cached_and_read_nothing() {
     assert_eq!(project.load("builtin:cube"), cube);
     assert_eq!((cube.path(), &*cube.get()), (Some("builtin:cube"), &Mesh::cube()));
     assert_eq!(project.assets.stats(), CacheStats { live: 1, reads: 0 });
-    assert!(project.refusal::<Mesh>("builtin:shpere").message.contains("did you mean \"sphere\""));
+    assert!(project.refusal::<Mesh>("builtin:shpere").message.contains("(\"sphere\"?)"));
     assert_eq!(project.refusal::<Shape>("builtin:cube").kind, ErrorKind::Missing);
 }

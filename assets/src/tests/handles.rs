@@ -99,8 +99,8 @@ fn an_unknown_property_in_a_file_is_a_warning() {
     assert_eq!(
         warnings,
         [
-            r#"./a.mat:2: unknown property "difuse"; did you mean "diffuse"?"#,
-            r#"./b.shape:3: unknown property "radius"; did you mean "sphereRadius"?"#,
+            r#"./a.mat:2: unknown property "difuse" ("diffuse"?)"#,
+            r#"./b.shape:3: unknown property "radius" ("sphereRadius"?)"#,
         ]
     );
 }
@@ -147,7 +147,7 @@ fn an_inline_object_is_read_as_leniently_as_any_other() {
     assert_eq!(*shape, Shape::Capsule { radius: 2.0, half_height: 0.5 });
 
     let cases = [
-        ("{\"material\": {\n\"difuse\": 1}}", "did you mean \"diffuse\"?"),
+        ("{\"material\": {\n\"difuse\": 1}}", "(\"diffuse\"?)"),
         ("{\"material\": {\n\"diffuse\": 1}}", "\"material.diffuse\": expected a list"),
         ("{\n\"mesh\": {}}", "\"mesh\": the property \"vertices\" is missing"),
         ("{\n\"mesh\": []}", "expected the path of a mesh, found a list"),

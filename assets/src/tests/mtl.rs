@@ -120,10 +120,7 @@ fn whatever_is_missing_the_whole_mesh_loads_with_one_message() {
 
     project.write("m/a.mtl", "newmtl Its");
     assert!(material_of(&project.load::<Mesh>("m/a.obj").get(), 0).texture.is_some());
-    assert_eq!(
-        project.warnings(),
-        ["./m/a.obj:2: there is no material \"It\"; did you mean \"Its\"?"]
-    );
+    assert_eq!(project.warnings(), ["./m/a.obj:2: there is no material \"It\" (\"Its\"?)"]);
 }
 
 #[test]

@@ -90,8 +90,8 @@ fn files_that_differ_only_in_case_are_never_guessed_between() {
 fn a_bad_path_says_what_is_wrong_with_it() {
     let project = Project::new(&[("Resources/main.nut", "{}")]);
     let cases = [
-        ("Resources/mian.nut", ErrorKind::Missing, "did you mean \"main.nut\"?"),
-        ("Resource/main.nut", ErrorKind::Missing, "did you mean \"Resources\"?"),
+        ("Resources/mian.nut", ErrorKind::Missing, "(\"main.nut\"?)"),
+        ("Resource/main.nut", ErrorKind::Missing, "(\"Resources\"?)"),
         ("Resources/main.nut/x", ErrorKind::Missing, "no such file"),
         ("Resources\new.nut", ErrorKind::Missing, "between folders"),
         ("", ErrorKind::Missing, "empty"),

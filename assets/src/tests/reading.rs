@@ -87,9 +87,9 @@ fn every_shape_of_serde_data_reads_back() {
 #[test]
 fn an_error_has_the_line_of_the_value_and_names_the_property() {
     let cases = [
-        ("\"postion\": [0, 0, 0]", 2, r#"unknown property "postion"; did you mean "position"?"#),
+        ("\"postion\": [0, 0, 0]", 2, r#"unknown property "postion" ("position"?)"#),
         ("\"wattage\": null", 2, r#"expected one of "position", "eulerAngles""#),
-        ("\"beam\":\n\"sopt\"", 3, r#""beam": unknown value "sopt"; did you mean "spot"?"#),
+        ("\"beam\":\n\"sopt\"", 3, r#""beam": unknown value "sopt" ("spot"?)"#),
         ("\"beam\": 2", 2, r#"expected one of "point", "spot""#),
         ("\"beam\": {\"Cone\": {}}", 2, r#""beam.cone": the property "half_angle" is missing"#),
         (

@@ -61,7 +61,7 @@ fn a_misspelt_property_of_a_part_is_named() {
     let text =
         "{\"type\": \"compound\", \"shapes\": [\n{\"type\": \"box\", \"postion\": [1, 0, 0]}]}";
     let error = mounted::<Shape>("a.shape", text.as_bytes()).unwrap_err();
-    assert_says(&error, Some(2), "did you mean \"position\"?");
+    assert_says(&error, Some(2), "(\"position\"?)");
 }
 
 #[test]

@@ -193,7 +193,7 @@ impl Locator {
             [] => Err(format!(
                 "there is no such file: {} has no {name:?}{}",
                 folder.display(),
-                suggestion(&name, listing.around(&name)).unwrap_or_default()
+                suggestion(&name, listing.around(&name))
             )),
         }
     }

@@ -19,9 +19,7 @@ mod window;
 
 pub(crate) use disk::{USER_PREFIX, folder_of, unwritable};
 pub use error::{Error, ErrorKind, Response, Severity};
-pub(crate) use error::{
-    Reporter, asset_warning, graphics_error, place_of, stand_in_errors, suggestion,
-};
+pub(crate) use error::{Reporter, asset_warning, graphics_error, place_of, stand_in_errors};
 pub use id::NutId;
 pub(crate) use id::{
     ID_PREFIX, NUT_ID, linking_ids, marked, marking, reading_paths, relink, take_paths,
@@ -34,6 +32,7 @@ pub(crate) use input::{InputScript, InputViews};
 pub(crate) use invariant::{Validity, ensure};
 pub(crate) use options::{Choice, Choices, OPTIONS_FILE, Options, PLAY, is_dead_zone};
 pub use random::Random;
+pub(crate) use scurry_assets::json::suggestion;
 pub use serialize::{FieldHasher, StateHasher};
 pub(crate) use serialize::{
     Fields, Playback, Tape, field_of, fields_of, from_json, has_skipped_fields, is_all_finite,

@@ -8,7 +8,7 @@ use crate::message::Message;
 use crate::script::{HANDLER, LuaScript};
 use crate::tokens::tokens;
 use rustc_hash::FxHashSet;
-use scurry::language::{ScriptFiles, nearest};
+use scurry::language::{ScriptFiles, suggestion};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 #[derive(Default)]
@@ -41,7 +41,8 @@ impl Catalog {
             Some(endings.map(String::from).collect())
         });
         let endings = endings.as_ref().filter(|known| !known.contains(end))?;
-        Some(format!("the project has no script \"{end}\"{}", hint(end, endings)))
+        let hint = suggestion(end, endings.iter().map(String::as_str));
+        Some(format!("the project has no script \"{end}\"{hint}"))
     }
 
     /// An error message, if no script handles the message `name`. Rust message types skip this.
@@ -66,7 +67,7 @@ impl Catalog {
             scripts.flat_map(|script| script.get().messages.clone()).collect()
         });
         (!handled.contains(name)).then(|| {
-            let hint = hint(name, named.union(handled));
+            let hint = suggestion(name, named.union(handled).map(String::as_str));
             format!("no script handles the message \"{name}\"{hint}. None has `{HANDLER}{name}`")
         })
     }
@@ -81,9 +82,4 @@ impl SharedCatalog {
     pub fn invalidate(&self) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Arc::default();
     }
-}
-
-fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> String {
-    let nearest = nearest(name, known.into_iter().map(String::as_str));
-    nearest.map(|it| format!(" (\"{it}\"?)")).unwrap_or_default()
 }

@@ -64,7 +64,7 @@ pub(super) fn resolve(
         if found.is_none() && !library.is_incomplete && unknown < MAX_SUGGESTIONS {
             unknown += 1;
             let names = exact.keys().map(|known| known.as_str());
-            let advice = suggestion(name, names).unwrap_or_default();
+            let advice = suggestion(name, names);
             let message = format!("there is no material {:?}{advice}", excerpt(name));
             source.warn(AssetError { placeholder: true, ..source.error(message).at_line(*line) });
         }

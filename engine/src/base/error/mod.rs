@@ -9,7 +9,7 @@ pub use kinds::{ErrorKind, Severity};
 pub(crate) use reporter::Reporter;
 pub use reporter::Response;
 
-use scurry_assets::json::{Node, nearest};
+use scurry_assets::json::Node;
 use scurry_assets::{AssetError, ErrorKind as AssetErrorKind};
 use scurry_render::RenderError;
 use std::borrow::Cow;
@@ -123,11 +123,6 @@ impl Error {
     pub fn message(&self) -> String {
         Self(Box::new(ErrorDetails { file: None, nut: None, ..(*self.0).clone() })).to_string()
     }
-}
-
-/// A "did you mean" suffix for a message about an unknown name. Empty if no known name is close.
-pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(word, known).map_or_else(String::new, |name| format!(" (\"{name}\"?)"))
 }
 
 /// The error that ends a run which cannot draw.
