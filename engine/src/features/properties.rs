@@ -220,6 +220,14 @@ impl World {
         [("position", position), ("eulerAngles", angles), ("scale", scale)]
     }
 
+    /// The description of the property that [`property`](Self::property) reads, which may be a script's.
+    pub(crate) fn described(&self, nut: NutId, name: &str) -> Option<Property> {
+        match self.script_part(nut, name) {
+            Some(part) => part.property(),
+            None => Some(self.find_property(&self.types, nut, name).ok()?.1.clone()),
+        }
+    }
+
     /// Finds a property by name, with the type or the component that declares it.
     pub(crate) fn find_property<'t>(
         &self,

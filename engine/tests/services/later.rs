@@ -11,7 +11,19 @@ struct Door {
     heard: Vec<String>,
     creak: f32,
     knocks: u8,
+    hinge: Quat,
 }
+
+/// Setting its `level` by name would lose its `cache`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Tank {
+    level: f32,
+    #[serde(skip)]
+    cache: u32,
+}
+
+impl Component for Tank {}
 
 #[derive(Serialize, Deserialize)]
 struct Knock(String);
@@ -73,6 +85,34 @@ fn steps_follow_each_other_or_run_together_and_end_exactly() {
         assert_eq!(game.get(door, "tint"), json!([1.0, 0.0, 0.0]));
         assert_eq!(heard(game, door), "open");
     });
+}
+
+#[test]
+fn a_quaternion_field_turns_the_short_way_and_an_amount_turns_it_on() {
+    each_door(|game, door| {
+        let assert_yaw = |game: &Game, yaw| {
+            let hinge = game.world().fields::<Door>(door).unwrap().hinge;
+            assert_about(hinge.dot(Quat::from_rotation_y(yaw)).abs(), 1.0, 1e-5);
+        };
+        let there = Tween::to("hinge", -Quat::from_rotation_y(2.0), 1.0);
+        let on = Tween::by("hinge", Quat::from_rotation_y(0.5), 0.5);
+        game.set(door, |it| it.tween(there.then(on)));
+        game.run(15);
+        assert_yaw(game, 0.5);
+        game.run(90);
+        assert_yaw(game, 2.5);
+    });
+}
+
+#[test]
+fn a_tween_never_resets_a_field_that_serde_skips() {
+    let game = &mut Game::new(App::new().component::<Tank>("Tank"));
+    let nut = game.attach(&json!({"type": "WorldNut", "name": "Tank"}));
+    game.set(nut, |it| it.insert(Tank { level: 0.0, cache: 7 }));
+    game.set(nut, |it| it.tween(Tween::to("Tank.level", 1.0, 0.1)));
+    game.error(ErrorKind::BadRequest);
+    game.run(10);
+    assert_eq!(game.nut(nut).get::<Tank>().unwrap().cache, 7);
 }
 
 #[test]

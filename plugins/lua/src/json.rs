@@ -171,6 +171,7 @@ pub(crate) fn kind_of(default: &Value) -> PropertyKind {
         Value::Number(_) => PropertyKind::Number,
         Value::Text(_) => PropertyKind::Text,
         Value::Vec3(_) => PropertyKind::Vec3,
+        Value::Quat(_) => PropertyKind::Quat,
         Value::Nut(_) => PropertyKind::Nut,
         _ => PropertyKind::Other,
     }

@@ -3,6 +3,7 @@
 //!
 //! Scripts have a pass of their own after each pass of Rust hooks, and see what those hooks did.
 
+mod context;
 mod files;
 mod index;
 mod language;
@@ -12,12 +13,14 @@ mod owner;
 mod preload;
 mod properties;
 
+pub use context::ScriptContext;
 pub use files::ScriptFiles;
-pub(crate) use language::{Language, SCRIPT, each_nut, read_property};
-pub use language::{Machine, MachineCheckpoint, Script, ScriptContext, ScriptHandle};
+pub(crate) use language::{Language, SCRIPT};
+pub use language::{Machine, MachineCheckpoint, Script, ScriptHandle};
 pub use owner::Owner;
 pub(crate) use owner::{QUALIFIER, unqualified};
 pub(crate) use preload::Preloaded;
+pub(crate) use properties::{each_nut, read_property};
 
 use crate::base::{
     BLOCK, Error, ErrorKind, FieldHasher, Fields, Flag, NutId, Sparse, StateHasher, ensure, ones,

@@ -1,11 +1,10 @@
 //! A script's state as named properties: to read, to set and to save.
 
-use super::{
-    Machine, Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property, unqualified,
-};
+use super::{Machine, Owner, QUALIFIER, SCRIPT, ScriptHandle, unqualified};
 use crate::base::{Error, ErrorKind, Fields, NutId, read_json};
 use crate::world::{Property, PropertyKind, World};
-use scurry_assets::json::same_name;
+use scurry_assets::AssetError;
+use scurry_assets::json::{NUT_TAG, Node, Tagged, same_name};
 use serde::ser::Error as _;
 use serde_json::{Value, json};
 
@@ -13,6 +12,49 @@ use serde_json::{Value, json};
 pub(crate) enum ScriptPart {
     Path,
     Property(Box<Property>),
+}
+
+impl ScriptPart {
+    pub fn property(self) -> Option<Property> {
+        match self {
+            Self::Path => None,
+            Self::Property(property) => Some(*property),
+        }
+    }
+}
+
+/// Visits each nut reference within the value of a script's property.
+pub(crate) fn each_nut(
+    kind: Option<PropertyKind>,
+    value: &mut Value,
+    visit: &mut impl FnMut(&mut Value),
+) {
+    match value {
+        Value::Object(fields) => match (fields.len(), fields.get_mut(NUT_TAG)) {
+            (1, Some(nut)) => visit(nut),
+            _ => fields.values_mut().for_each(|field| each_nut(None, field, visit)),
+        },
+        Value::Array(items) => items.iter_mut().for_each(|item| each_nut(None, item, visit)),
+        _ if kind == Some(PropertyKind::Nut) => visit(value),
+        _ => {}
+    }
+}
+
+/// Reads the value of a script's property. There is no `property` if the script is broken.
+pub(crate) fn read_property(
+    property: Option<&Property>,
+    node: Node<'_>,
+) -> Result<Value, AssetError> {
+    match property {
+        Some(property) if !matches!(property.kind, PropertyKind::Other | PropertyKind::Quat) => {
+            property.read(node)
+        }
+        // The script's default decides whether an outermost list is a vector, so it stays untagged.
+        _ if node.items().is_some() => {
+            Ok(node.read::<Vec<Tagged>>()?.into_iter().map(|Tagged(item)| item).collect())
+        }
+        _ => Ok(node.read::<Tagged>()?.0),
+    }
 }
 
 impl World {

@@ -2,7 +2,7 @@
 
 use crate::base::{Error, ErrorKind, NutId, normalized};
 use crate::features::rendering::Appearance;
-use crate::world::{PropertyKind, PropertyStorage, World};
+use crate::world::{Property, PropertyKind, World};
 use glam::{Quat, Vec4};
 use scurry_assets::json::same_name;
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,7 @@ pub(super) enum Target {
     Flash,
     /// With its count of numbers.
     Named(u8),
+    NamedRotation,
 }
 
 impl Target {
@@ -28,8 +29,8 @@ impl Target {
         let refuse = |cause: &str| {
             Error::new(ErrorKind::BadRequest, &[&format_args!("a tween of \"{name}\""), &cause])
         };
-        let kind = world.kind(nut.slot);
-        let is_builtin = |own: &str| same_name(own, name) && kind.spatial;
+        let described = world.described(nut, name);
+        let is_builtin = |own: &str| same_name(own, name) && world.kind(nut.slot).spatial;
         let is_appearance = |own: &str| is_builtin(own) && !world.has_yielded(nut.slot, own);
         let target = match world.property(nut, name) {
             Err(_) if is_builtin("rotation") => Self::Rotation,
@@ -40,18 +41,19 @@ impl Target {
             Ok(_) if is_appearance("tint") => Self::Tint,
             Ok(_) if is_appearance("flash") => Self::Flash,
             Ok(value) => {
-                Self::Named(numbers(&value).ok_or_else(|| refuse("it holds no numbers"))?.1)
+                let (_, width) = numbers(&value).ok_or_else(|| refuse("it holds no numbers"))?;
+                match &described {
+                    Some(Property { kind: PropertyKind::Quat, .. }) => Self::NamedRotation,
+                    _ => Self::Named(width),
+                }
             }
         };
-        let is_field = kind
-            .info
-            .property(name)
-            .is_some_and(|it| matches!(it.storage, PropertyStorage::Layer { .. }));
+        let is_named = matches!(target, Self::Named(_) | Self::NamedRotation);
         match (target.width(), width) {
-            _ if is_field && kind.escapes_checkpoints.is_some() => {
+            _ if is_named && described.is_some_and(|it| it.resets_skipped) => {
                 Err(refuse("that would reset the fields of its type that serde skips"))
             }
-            (4, 1) if target == Self::Rotation => Err(refuse("it takes a quaternion")),
+            (4, 1) if target.is_rotation() => Err(refuse("it takes a quaternion")),
             // A script has no vector of two.
             (_, 1) | (2, 3) => Ok(target),
             (wanted, given) if wanted == given => Ok(target),
@@ -61,10 +63,14 @@ impl Target {
         }
     }
 
+    fn is_rotation(self) -> bool {
+        matches!(self, Self::Rotation | Self::NamedRotation)
+    }
+
     fn width(self) -> usize {
         match self {
             Self::Opacity => 1,
-            Self::Rotation => 4,
+            Self::Rotation | Self::NamedRotation => 4,
             Self::Named(width) => width.into(),
             _ => 3,
         }
@@ -80,7 +86,7 @@ impl Target {
             Self::Opacity => Vec4::splat(appearance().opacity),
             Self::Tint => appearance().tint.extend(0.0),
             Self::Flash => appearance().flash.extend(0.0),
-            Self::Named(_) => {
+            Self::Named(_) | Self::NamedRotation => {
                 world.property(nut, name).ok().and_then(|it| numbers(&it)).unwrap_or_default().0
             }
         }
@@ -88,7 +94,7 @@ impl Target {
 
     /// The value that lies an amount on from another.
     pub fn plus(self, value: Vec4, amount: Vec4) -> Vec4 {
-        if self == Self::Rotation {
+        if self.is_rotation() {
             (rotation(amount) * rotation(value)).into()
         } else {
             value + amount
@@ -97,7 +103,7 @@ impl Target {
 
     /// The amount from one value to another.
     pub fn minus(self, to: Vec4, from: Vec4) -> Vec4 {
-        if self == Self::Rotation {
+        if self.is_rotation() {
             (rotation(to) * rotation(from).inverse()).into()
         } else {
             to - from
@@ -107,7 +113,7 @@ impl Target {
     pub fn between(self, from: Vec4, to: Vec4, progress: f32) -> Vec4 {
         match self {
             _ if progress == 1.0 => to,
-            Self::Rotation => rotation(from).slerp(rotation(to), progress).into(),
+            _ if self.is_rotation() => rotation(from).slerp(rotation(to), progress).into(),
             _ => from + (to - from) * progress,
         }
     }
@@ -129,6 +135,9 @@ impl Target {
             Self::Flash => edit.modify_appearance(move |it| it.flash = vector),
             Self::Named(width) => {
                 return world.set_property(nut, name, json(world, nut, name, value, width));
+            }
+            Self::NamedRotation => {
+                return world.set_property(nut, name, rotation(value).to_array().into());
             }
         };
         Ok(())

@@ -51,7 +51,7 @@ pub struct TweenValue(OneOrMany<f32>);
 
 impl Tween {
     /// Moves a property to a value. Any that holds numbers will do, by its name in a file, and so
-    /// will `"rotation"`, which takes a [`Quat`] and turns the short way.
+    /// will `"rotation"`. That, like any property that is a [`Quat`], turns the short way.
     pub fn to(property: &str, value: impl Into<TweenValue>, seconds: f32) -> Self {
         Self::of(Step { to: [(property.into(), value.into())].into(), seconds, ..Step::default() })
     }

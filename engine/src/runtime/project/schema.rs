@@ -67,6 +67,7 @@ fn of_property(Property { kind, default, range, help, .. }: &Property) -> Value 
         PropertyKind::Text | PropertyKind::Nut => or_null("string"),
         PropertyKind::Vec2 => numbers(2),
         PropertyKind::Vec3 | PropertyKind::Color => numbers(3),
+        PropertyKind::Quat => numbers(4),
         PropertyKind::List => or_null("array"),
         PropertyKind::Choice(words) => {
             let words = Vec::from_iter(words.iter().map(Some).chain([None]));

@@ -154,8 +154,9 @@ impl Description {
             escapes_checkpoints: false,
             error: None,
         };
+        let resets_skipped = has_skipped_fields(&T::default());
         let property = |(name, default)| {
-            let mut property = Property::new(name, default, storage);
+            let mut property = Property { resets_skipped, ..Property::new(name, default, storage) };
             property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
             if property.kind == PropertyKind::Other {
                 property.fields = inner_fields::<T>(&property).unwrap_or_default();

@@ -44,6 +44,8 @@ pub struct Property {
     /// of the same name keeps that name.
     pub(crate) yields: bool,
     pub(crate) group: Option<&'static str>,
+    /// Its struct has fields that serde skips, which setting it by name resets.
+    pub(crate) resets_skipped: bool,
 }
 
 /// The sort of value that a [`Property`] holds.
@@ -64,6 +66,8 @@ pub enum PropertyKind {
     Vec3,
     /// Red, green and blue. Only [`Describe::kind`](crate::Describe::kind) tells it from a `Vec3`.
     Color,
+    /// A rotation, as x, y, z and w.
+    Quat,
     /// One of these words.
     Choice(&'static [&'static str]),
     /// A handle to the resource of this name, such as `Mesh`, `Texture` or `Scene`.
@@ -216,6 +220,7 @@ impl Property {
             storage,
             yields: false,
             group: None,
+            resets_skipped: false,
         }
     }
 }

@@ -98,6 +98,7 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         Err(Found(match name {
             "Vec2" => Some(PropertyKind::Vec2),
             "Vec3" => Some(PropertyKind::Vec3),
+            "Quat" => Some(PropertyKind::Quat),
             _ => None,
         }))
     }
