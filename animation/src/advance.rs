@@ -109,7 +109,13 @@ impl Playback {
                 (track.state, track.motion) = (track.motion.clip.clone(), state.clone());
                 true
             });
+            layer.tracks.dedup_by(|new, old| old.absorb(new, library));
         }
+        self.layers.retain(|layer| {
+            let has_played = layer.tracks.iter().any(|track| !track.is_new);
+            (layer.style.is_some() || layer.has_machine || has_played)
+                || passes(library.require(NameKind::Layer, &layer.name))
+        });
         let tracks = || self.layers.iter().flat_map(|layer| &layer.tracks);
         self.parameters.retain(|(name, _)| {
             tracks().any(|track| track.motion.parameters().any(|used| used == name))

@@ -95,6 +95,22 @@ impl Library {
         }))
     }
 
+    /// Whether these are two names of one clip, such as its index and its own.
+    pub(crate) fn are_aliases(&self, a: &str, b: &str) -> bool {
+        a != b && self.clips.get(a).is_some_and(|at| self.clips.get(b) == Some(at))
+    }
+
+    /// Whether a clip is borrowed from a skeleton that shares none of its channels' names.
+    pub(crate) fn is_foreign(&self, clip: &str) -> bool {
+        let at = self.clips.get(clip).and_then(|at| at.checked_sub(self.rig.clips.len()));
+        at.is_some_and(|at| {
+            let Borrowed { lender, index, .. } = &self.borrowed[at];
+            let channels = &lender.clips()[*index].channels;
+            let is_lost = |it| counterpart(it, lender.skeleton(), self.skeleton()).is_none();
+            !channels.is_empty() && channels.iter().all(is_lost)
+        })
+    }
+
     /// The names of the clips, the rig's own first.
     pub fn clip_names(&self) -> Vec<&str> {
         let mut names = Vec::from_iter(self.clips.iter().map(|(name, &at)| (at, name.as_str())));

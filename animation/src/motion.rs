@@ -114,7 +114,7 @@ impl Motion {
         Self { restart: true, ..self }
     }
 
-    /// Plays it on the layer of this name, over the base layer.
+    /// Plays it on the layer of this name, which `set_layer` or a state machine has added.
     pub fn layer(self, name: &str) -> Self {
         Self { layer: name.into(), ..self }
     }

@@ -6,12 +6,17 @@ use smol_str::SmolStr;
 
 use crate::library::Library;
 use crate::motion::{LayerStyle, Motion};
+use crate::playback::Playback;
 
 /// What a name is meant to be of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
     /// A clip, or a state.
     Clip,
+    /// A clip that moves some part of this skeleton, as a borrowed one may not.
+    FittingClip,
+    /// A layer.
+    Layer,
     /// A joint.
     Bone,
     /// A joint with two above it, as two-bone IK needs.
@@ -36,7 +41,12 @@ impl Library {
     pub fn require(&self, kind: NameKind, name: &str) -> Result<(), Unknown> {
         let skeleton = self.skeleton();
         let is_known = match kind {
-            NameKind::Clip => self.clip(name).is_some(),
+            NameKind::Clip => {
+                self.require(NameKind::FittingClip, name)?;
+                self.clip(name).is_some()
+            }
+            NameKind::FittingClip => !self.is_foreign(name),
+            NameKind::Layer => name.is_empty() || self.machine_layer(name).is_some(),
             NameKind::Bone => skeleton.joint(name).is_some(),
             NameKind::Limb => skeleton
                 .joint(name)
@@ -65,6 +75,8 @@ impl Library {
                 let states = states.map(SmolStr::as_str).filter(|name| self.clip(name).is_none());
                 self.clip_names().into_iter().chain(states).collect()
             }
+            NameKind::FittingClip => Vec::new(),
+            NameKind::Layer => machine.flat_map(|it| &it.layers).map(|it| &*it.name).collect(),
             NameKind::Bone | NameKind::Limb => {
                 let names = skeleton.joints().iter().map(|it| &*it.name);
                 names.filter(|name| self.require(kind, name).is_ok()).collect()
@@ -99,10 +111,22 @@ impl Library {
     }
 }
 
+impl Playback {
+    /// As [`Library::names`], with the layers that the game has added.
+    pub fn names<'a>(&'a self, library: &'a Library, kind: NameKind) -> Vec<&'a str> {
+        match kind {
+            NameKind::Layer => self.layers.iter().map(|layer| &*layer.name).collect(),
+            _ => library.names(kind),
+        }
+    }
+}
+
 impl fmt::Display for Unknown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = match self.kind {
             NameKind::Clip => "animation",
+            NameKind::FittingClip => "bone that is moved by the animation",
+            NameKind::Layer => "layer",
             NameKind::Bone => "bone",
             NameKind::Limb => "bone with two above it called",
             NameKind::Morph => "morph target",

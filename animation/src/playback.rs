@@ -116,7 +116,7 @@ impl Playback {
 
     /// Fades a layer out.
     pub fn stop(&mut self, layer: &str, fade: f32) {
-        if self.layer(layer).is_some_and(|layer| !layer.tracks.is_empty()) {
+        if self.layer_mut(layer).is_some_and(|layer| !layer.tracks.is_empty()) {
             self.play(Motion::default().layer(layer).fade(fade));
         }
     }
@@ -129,7 +129,7 @@ impl Playback {
         }
     }
 
-    /// Sets how a layer joins those below it.
+    /// Adds a layer, or sets how it joins those below it.
     pub fn set_layer(&mut self, layer: &str, style: LayerStyle) {
         self.layer_mut(layer)
             .into_iter()
@@ -218,11 +218,13 @@ impl Playback {
         self.layers.iter().find(|layer| layer.name == name)
     }
 
-    /// The layer of this name. A new one goes on top, except for the base layer.
+    /// The layer of this name. A new one goes on top, except for the base layer, and the next tick
+    /// checks its name.
     pub(crate) fn layer_mut(&mut self, name: &str) -> Option<&mut Layer> {
         let at = self.layers.iter().position(|layer| layer.name == name).or_else(|| {
             let at = if name.is_empty() { 0 } else { self.layers.len() };
             (at < MAX_LAYERS).then(|| {
+                self.is_settled = false;
                 self.layers.reserve_exact(1);
                 self.layers.insert(at, Layer { name: name.into(), ..Layer::default() });
                 at
@@ -260,6 +262,19 @@ impl Layer {
 impl Track {
     pub fn name(&self) -> &SmolStr {
         if self.state.is_empty() { &self.motion.clip } else { &self.state }
+    }
+
+    /// Goes on with the options of a new track, if that asks for this one's clip by another name.
+    pub fn absorb(&mut self, new: &Self, library: &Library) -> bool {
+        let goes_on = new.is_new && !new.motion.restart && !self.has_ended;
+        let is_same = goes_on
+            && self.state.is_empty()
+            && new.state.is_empty()
+            && library.are_aliases(&self.motion.clip, &new.motion.clip);
+        if is_same {
+            (self.motion, self.seek) = (new.motion.clone(), new.seek.or(self.seek));
+        }
+        is_same
     }
 
     /// The seconds of one cycle at a speed of 1. A state that plays nothing takes 1.

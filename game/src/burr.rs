@@ -3,7 +3,7 @@
 use crate::hero::{PLAYER_PATH, Sting};
 use crate::round::Round;
 use scurry::prelude::*;
-use scurry::{AnimationEvent, Motion};
+use scurry::{AnimationEvent, LayerStyle, Motion};
 use scurry_navigation::{AgentState, NavigationAgent};
 
 /// The distance within which a burr strikes at the hero, in metres.
@@ -50,7 +50,8 @@ impl Nut for Burr {
             agent.target = hero.id();
             agent.speed *= 0.8 + 0.4 * pace;
         }
-        cx.animator().play(Motion::blend("speed", [("Idle", 0.0), ("Run", 2.5)]).start(phase));
+        let gait = Motion::blend("speed", [("Idle", 0.0), ("Run", 2.5)]).start(phase);
+        cx.animator().play_animation(gait).set_layer("Attack", LayerStyle::default());
     }
 
     fn fixed_update(&mut self, cx: &mut Context) {
@@ -58,7 +59,7 @@ impl Nut for Burr {
         cx.animator().set_parameter("speed", agent.velocity.length());
         if hero_in_reach(cx).is_some() {
             let strike = Motion::clip("Strike").layer("Attack").release().event("blow", WIND_UP);
-            cx.animator().play(strike.fade(0.1));
+            cx.animator().play_animation(strike.fade(0.1));
         }
     }
 }
@@ -84,13 +85,9 @@ impl Receive<Blast> for Burr {
         let away = (cx.global_position() - blast.centre).with_y(0.0).normalize_or_zero();
         let velocity = away * cx.random().range(2.0..6.0) + Vec3::Y * cx.random().range(7.0..13.0);
         let spin = cx.random().direction() * 14.0;
-        // The limbs exist only once `set_ragdoll` has been applied, at the sync point.
-        cx.edit(cx.id()).set_ragdoll(true).with_world(move |world, burr| {
-            let limbs = world.nut(burr).into_iter().flat_map(limbs_of);
-            for limb in Vec::from_iter(limbs.map(NutRef::id)) {
-                world.edit(limb).set_linear_velocity(velocity).set_angular_velocity(spin);
-            }
-        });
+        cx.set_ragdoll(true);
+        cx.set_linear_velocity(velocity);
+        cx.set_angular_velocity(spin);
     }
 }
 

@@ -142,6 +142,26 @@ fn an_unknown_name_is_reported_once_and_changes_nothing() {
 }
 
 #[test]
+fn each_call_reports_a_layer_that_was_never_added() {
+    let mut puppet = Puppet::playing("Walk");
+    puppet.after(0.25).playback.set_layer_weight("A", 0.5);
+    assert_eq!(puppet.after(0.0).story(), "A?");
+    puppet.playback.stop("B", 0.0);
+    assert_eq!(puppet.after(0.0).story(), "B?");
+    puppet.playback.seek("C", 0.0);
+    puppet.play(Motion::clip("Ten").layer("D")).after(0.25).assert_x("Hand", 0.5);
+    assert_eq!((&*puppet.story(), puppet.playback.layers.len()), ("C? D?", 1));
+}
+
+#[test]
+fn a_clip_goes_on_when_it_is_asked_for_by_another_of_its_names() {
+    let mut puppet = Puppet::playing("0");
+    puppet.after(0.25).play(Motion::clip("Walk").fade(0.0)).after(0.25).assert_x("Hand", 0.5);
+    puppet.play(Motion::clip("0").speed(0.5)).after(0.5).assert_x("Hand", 0.75);
+    puppet.play(Motion::clip("Walk").restart().fade(0.0)).after(0.125).assert_x("Hand", 0.125);
+}
+
+#[test]
 fn a_borrowed_clip_finds_its_bones_by_name() {
     let joints = vec![joint("Horn", None, Vec3::ZERO), joint("Tail", Some(0), Vec3::ZERO)];
     let moved = |at| channel(at, Property::Position, &[(0.0, Vec4::X * 7.0)]);

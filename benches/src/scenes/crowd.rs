@@ -60,7 +60,7 @@ fn populate(world: &mut World, count: usize, path: &str, scale: Vec3) -> Result<
                 .set_rotation(Quat::from_rotation_y(angle - if way > 0.0 { PI } else { 0.0 }))
                 .set_scale(scale)
                 .animator()
-                .play(Motion::clip(clip).start(i as f32 / 10.0));
+                .play_animation(Motion::clip(clip).start(i as f32 / 10.0));
         }
         outermost = radius + SPACING;
     }

@@ -106,7 +106,7 @@ fn a_node_is_the_games_to_move_while_no_clip_moves_it() {
         game.set(flag, |it| it.set_position(Vec3::ONE));
         game.run(5);
         assert_eq!(game.at(flag), Vec3::ONE);
-        animate(game, puppet, |it| _ = it.play(Motion::clip("Wave").fade(0.0)));
+        animate(game, puppet, |it| _ = it.play_animation(Motion::clip("Wave").fade(0.0)));
         game.run(30);
         assert_near(game.at(flag), vec3(0.5, -50.0, 0.0), 1e-3);
     });
@@ -116,7 +116,9 @@ fn a_node_is_the_games_to_move_while_no_clip_moves_it() {
 fn events_and_the_end_reach_the_models_parent() {
     each_puppet(json!({}), |game, _| {
         let owner = game.id("Owner");
-        animate(game, owner, |it| _ = it.play(Motion::clip("Slide").once().event("step", 0.5)));
+        animate(game, owner, |it| {
+            _ = it.play_animation(Motion::clip("Slide").once().event("step", 0.5))
+        });
         game.run(35);
         assert_eq!(game.get(owner, "heard"), json!(["step"]));
         game.run(90);
@@ -128,14 +130,14 @@ fn events_and_the_end_reach_the_models_parent() {
 fn a_mistake_is_one_error_and_the_clip_goes_on() {
     each_puppet(json!({"animation": "Slide"}), |game, puppet| {
         game.run(10);
-        animate(game, puppet, |it| _ = it.play("Strde"));
+        animate(game, puppet, |it| _ = it.play_animation("Strde"));
         game.run(20);
         assert!(game.error(ErrorKind::NotInModel).to_string().contains("\"Stride\""));
         animate(game, puppet, |it| _ = it.set_parameter("speed", f32::NAN));
         game.error(ErrorKind::NotFinite);
-        animate(game, puppet, |it| _ = it.play(Motion::clip("Far").fade(-1.0)));
+        animate(game, puppet, |it| _ = it.play_animation(Motion::clip("Far").fade(-1.0)));
         game.error(ErrorKind::BadRequest);
-        animate(game, NutId::ROOT, |it| _ = it.play("Far"));
+        animate(game, NutId::ROOT, |it| _ = it.play_animation("Far"));
         game.error(ErrorKind::NotAnimated);
         assert_about(hand(game, puppet).x, 1.0, 1e-3);
     });
@@ -178,6 +180,38 @@ fn a_model_plays_the_clips_of_another_file() {
             place(game, "WorldNut", json!({"animationFiles": ["more.gltf"], "animation": "Glide"}));
         game.run(30);
         assert_about(hand(game, puppet).x, 1.0, 1e-3);
+    });
+}
+
+#[test]
+fn a_clip_of_another_skeleton_is_an_error_and_the_models_own_goes_on() {
+    each(|game| {
+        game.write("crab.gltf", PUPPET.replace("Slide", "Pinch").replace("Hand", "Claw"));
+        let properties = json!({"animationFiles": ["crab.gltf"], "animation": "Slide"});
+        let puppet = place(game, "WorldNut", properties);
+        game.run(10);
+        animate(game, puppet, |it| _ = it.play_animation("Pinch"));
+        game.run(20);
+        let error = game.error(ErrorKind::NotInModel).message();
+        assert_eq!(error, "its model has no bone that is moved by the animation \"Pinch\"");
+        assert_about(hand(game, puppet).x, 1.0, 1e-3);
+    });
+}
+
+#[test]
+fn a_layer_that_was_never_set_up_is_an_error_that_offers_one_that_was() {
+    each_puppet(json!({}), |game, puppet| {
+        animate(game, puppet, |it| _ = it.stop_animation("Legs", 0.0));
+        game.run(1);
+        assert!(game.error(ErrorKind::NotInModel).message().contains("`set_layer` adds"));
+        animate(game, puppet, |it| {
+            it.set_layer("Arms", LayerStyle::mask(&["Lower"]))
+                .play_animation(Motion::clip("Far").layer("Arm"));
+        });
+        game.run(30);
+        let error = game.error(ErrorKind::NotInModel).message();
+        assert_eq!(error, "its model has no layer \"Arm\" (\"Arms\"?)");
+        assert_eq!(hand(game, puppet).x, 0.0);
     });
 }
 
@@ -225,7 +259,7 @@ fn a_crowd_is_one_game_at_any_worker_count_after_a_rollback_and_after_a_load() {
             let slide = Motion::clip("Slide").speed(1.0 + at as f32 / 99.0).event("step", 0.4);
             animate(game, puppet, |it| {
                 it.set_layer("Arm", LayerStyle::mask(&["Lower"]))
-                    .play(slide.layer("Arm").release().fade(0.7))
+                    .play_animation(slide.layer("Arm").release().fade(0.7))
                     .set_morph("Wide", 0.5)
                     .set_ik("Lower", Ik::look_at(Vec3::X));
             });
@@ -283,13 +317,15 @@ fn a_pose_is_drawn_wherever_it_takes_the_mesh() {
     let game = &mut studio();
     let puppet = place(game, "WorldNut", json!({"position": [0, -3, 5]}));
     assert_eq!(row(game), [BLACK, RED, BLACK]);
-    animate(game, puppet, |it| _ = it.play(Motion::clip("Slide").once().start(1.0)));
+    animate(game, puppet, |it| _ = it.play_animation(Motion::clip("Slide").once().start(1.0)));
     assert_eq!(row(game), [BLACK, BLACK, RED]);
     animate(game, puppet, |it| _ = it.set_morph("Wide", 1.0));
     assert_eq!(row(game), [BLACK, RED, RED]);
     game.set(puppet, |it| it.set_position(vec3(-42.0, -3.0, 5.0)));
     assert_eq!(row(game), [BLACK; 3]);
-    animate(game, puppet, |it| _ = it.play(Motion::clip("Far").fade(0.0)).set_morph("Wide", None));
+    animate(game, puppet, |it| {
+        _ = it.play_animation(Motion::clip("Far").fade(0.0)).set_morph("Wide", None)
+    });
     assert_eq!(row(game), [RED, BLACK, BLACK]);
 }
 

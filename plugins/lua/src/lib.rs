@@ -48,14 +48,13 @@ mod value;
 mod vm;
 
 pub use message::{Message, Shared};
-#[doc(hidden)]
-pub use script::LuaScript;
 pub use value::Value;
 
 use call::MachineContext;
 use catalog::SharedCatalog;
 use codec::Codec;
 use machine::LuaMachine;
+use script::LuaScript;
 use scurry::language::Machine;
 use scurry::prelude::*;
 use scurry::{

@@ -28,7 +28,7 @@ const BYTES_PER_NUT: usize = 48;
 const STEPS_PER_NUT: usize = 8;
 
 /// A Lua script. A nut's `"script"` is the path of one.
-pub struct LuaScript {
+pub(crate) struct LuaScript {
     /// `None` for the placeholder of a script that failed to load.
     pub(crate) module: Option<Arc<Module>>,
     /// A table of the script's properties and their default values.

@@ -1,7 +1,7 @@
 //! The settings of the `sky` pass.
 
 use glam::Vec3;
-use scurry_assets::{AssetError, Assets, Handle, Texture};
+use scurry_assets::{AssetError, Assets, Handle, Texture, check_script_path};
 use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -75,6 +75,7 @@ impl<'de> Deserialize<'de> for SkyImage {
         Ok(match Written::deserialize(deserializer)? {
             Written::Inline(texture) => Self::Texture(texture),
             Written::Path(path) => {
+                check_script_path(&path).map_err(serde::de::Error::custom)?;
                 match Handle::deserialize(StrDeserializer::<Error>::new(&path)) {
                     Ok(texture) => Self::Texture(texture),
                     Err(_) => Self::Path(path),

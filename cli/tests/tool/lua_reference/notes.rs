@@ -177,8 +177,8 @@ pub const TOPICS: [Topic; 19] = [
     Topic {
         heading: "animation",
         names: "model play_animation stop_animation seek_animation playing animations parameter
-                set_parameter trigger set_layer set_layer_weight set_morph set_ik bone_position
-                bone_rotation set_ragdoll",
+                set_parameter trigger set_layer set_layer_weight set_morph set_ik bone_names
+                bone_position bone_rotation set_ragdoll is_ragdoll",
         summary: "See [animation](animation.md#play-animations-from-code).",
     },
     Topic {
@@ -198,9 +198,8 @@ pub const TOPICS: [Topic; 19] = [
     },
     Topic {
         heading: "the game",
-        names:
-            "set_paused set_time_scale quit state switch_state restart_state option set_setting tr
-                set_language",
+        names: "set_paused set_time_scale quit state switch_state restart_state option set_option
+                set_setting tr set_language",
         summary: "See [states](plugins.md#states), [options](options.md) and \
                   [translations](gui-text.md#translations).",
     },
@@ -218,7 +217,7 @@ pub const TOPICS: [Topic; 19] = [
 ];
 
 /// Further sentences for the members that have these names.
-pub const NOTES: [(&str, &str); 15] = [
+pub const NOTES: [(&str, &str); 16] = [
     ("input", "See [Input](#input)."),
     ("gui", "See [Gui](#gui)."),
     ("time", "See [Time](#time)."),
@@ -232,7 +231,8 @@ pub const NOTES: [(&str, &str); 15] = [
          for a camera that is the nut's child.",
     ),
     ("play_animation", "See [motions](animation.md#motions-loop-fade-and-blend) for the keys."),
-    ("set_setting", "It cannot change Lua's own settings, or a rendering option."),
+    ("set_option", "See [rendering](rendering.md) for the keys."),
+    ("set_setting", "It cannot change Lua's own settings."),
     ("profile", "It reads the profile as of the last sync point."),
     ("save_results", "Each is a table like the value of [`on_save_result`](#messages)."),
     ("IDENTITY", "No rotation."),
@@ -302,7 +302,7 @@ pub const TABLES: [Table; 8] = [
             ("name", "the state or the clip. It is empty for a blend space with no state"),
             ("time", "the seconds into it"),
             ("duration", "the seconds of one cycle, at a speed of 1"),
-            ("finished", "whether it plays once, and has reached its end"),
+            ("has_finished", "whether it plays once, and has reached its end"),
         ],
     },
     Table {

@@ -6,15 +6,17 @@ use crate::world::{Command, Context, Edit, Entry, Refusal, ToNut, World, Write};
 use scurry_animation::{Ik, LayerStyle, Motion, Playback};
 use smol_str::SmolStr;
 
-/// Changes what a model plays. Calls chain, and take effect as those of an [`Edit`] do. A clip, a bone
-/// or a morph target that the model lacks is an error, and changes nothing.
+/// Changes what a model plays. Calls chain, and take effect as those of an [`Edit`] do. A clip, a
+/// layer, a bone or a morph target that the model lacks is an error, and changes nothing.
 ///
 /// ```
 /// # use scurry::prelude::*;
-/// use scurry::Motion;
+/// use scurry::{LayerStyle, Motion};
 ///
 /// fn attack(cx: &mut Context) {
-///     cx.animator().play("Run").play(Motion::clip("Chop").release().layer("Arms"));
+///     cx.animator()
+///         .set_layer("Arms", LayerStyle::mask(&["Chest"]))
+///         .play_animation(Motion::clip("Chop").release().layer("Arms"));
 /// }
 /// ```
 #[derive(Debug)]
@@ -49,7 +51,7 @@ impl<'a, N: ToNut> Edit<'a, N> {
 impl<N: ToNut> Animator<'_, N> {
     /// Cross-fades to a clip, a state or a blend space. One that is playing already goes on, so a
     /// hook may call this in every frame.
-    pub fn play(self, motion: impl Into<Motion>) -> Self {
+    pub fn play_animation(self, motion: impl Into<Motion>) -> Self {
         let motion = motion.into();
         match motion.check() {
             Ok(()) => self.change(|playback| playback.play(motion)),
@@ -60,12 +62,12 @@ impl<N: ToNut> Animator<'_, N> {
     }
 
     /// Fades a layer out over this many seconds. The base layer's name is `""`.
-    pub fn stop(self, layer: &str, fade: f32) -> Self {
+    pub fn stop_animation(self, layer: &str, fade: f32) -> Self {
         self.set(layer, fade, |playback, layer, fade| playback.stop(layer, fade.max(0.0)))
     }
 
     /// Moves what a layer plays to a time in seconds. No event is sent for the stretch between.
-    pub fn seek(self, layer: &str, seconds: f32) -> Self {
+    pub fn seek_animation(self, seconds: f32, layer: &str) -> Self {
         self.set(layer, seconds, Playback::seek)
     }
 
@@ -80,8 +82,8 @@ impl<N: ToNut> Animator<'_, N> {
         self.set_parameter(name, true)
     }
 
-    /// Sets which bones a layer moves, and whether it adds to the layers below. Layers lie in the
-    /// order in which they are first named.
+    /// Sets which bones a layer moves, and whether it adds to the layers below. If the model has no
+    /// such layer, this puts one on top.
     pub fn set_layer(self, layer: &str, style: LayerStyle) -> Self {
         let layer = SmolStr::new(layer);
         self.change(move |playback| playback.set_layer(&layer, style))

@@ -1,7 +1,7 @@
 //! Ticks every model's playback on the workers, and then acts on what they report, in slot order.
 
 use super::components::{AnimatedModel, Animation};
-use super::libraries::{Shelf, unknown_name};
+use super::libraries::{Shelf, not_among};
 use crate::base::{Error, Flag, NutId};
 use crate::features::physics::CharacterNut;
 use crate::world::{Snapshot, World};
@@ -208,7 +208,10 @@ fn tick(
     }
     for notice in notices.drain(..) {
         tell(match notice {
-            Notice::Unknown(unknown) => What::Error(unknown_name(library, &unknown).into()),
+            Notice::Unknown(unknown) => {
+                let names = model.playback.names(library, unknown.kind);
+                What::Error(not_among(&names, &unknown).into())
+            }
             notice => What::Notice(notice),
         });
     }

@@ -6,7 +6,7 @@ use crate::base::{Error, ErrorKind, Sparse, suggestion};
 use crate::world::Snapshot;
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
-use scurry_animation::{Library, StateMachine, Unknown};
+use scurry_animation::{Library, NameKind, StateMachine, Unknown};
 use scurry_assets::{Handle, Model, identity};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -49,8 +49,15 @@ pub(crate) fn library_of(model: &Handle<Model>, animation: &Animation) -> Option
 
 /// The error for a name that a library lacks.
 pub(crate) fn unknown_name(library: &Library, unknown: &Unknown) -> Error {
-    let names = library.names(unknown.kind);
+    not_among(&library.names(unknown.kind), unknown)
+}
+
+/// The error for a name that is none of these.
+pub(super) fn not_among(names: &[&str], unknown: &Unknown) -> Error {
     let hint = match suggestion(&unknown.name, names.iter().copied()) {
+        hint if hint.is_empty() && unknown.kind == NameKind::Layer => {
+            ". `set_layer` adds one".into()
+        }
         hint if hint.is_empty() && (1..=8).contains(&names.len()) => format!(". It has {names:?}"),
         hint => hint,
     };

@@ -3,7 +3,7 @@
 use crate::base::{Error, ErrorKind, suggestion};
 use crate::world::World;
 use scurry_assets::json::same_name;
-use scurry_assets::{Handle, Shader};
+use scurry_assets::{Handle, Shader, check_script_path};
 use scurry_render::{Pass, PassList, Quality};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -108,6 +108,7 @@ impl RenderPasses {
         let (mut all, mut builtin) = (Vec::new(), Vec::new());
         for name in names {
             if name.to_ascii_lowercase().ends_with(".wgsl") {
+                check_script_path(name)?;
                 all.push(PassEntry::File(name.into()));
             } else {
                 let pass = find(name)?;

@@ -26,7 +26,7 @@ functions! { OWN, cx = method;
     /// { clip = "Jump", once = true, fade = 0.1 }. One that is playing already goes on.
     fn play_animation(what: PathOrTable) {
         let motion = motion(cx, &what.0)?;
-        cx.for_write().animator().play(motion);
+        cx.for_write().animator().play_animation(motion);
     }
     /// Sets a parameter of this nut's model to a number or a boolean.
     fn set_parameter(name: &str, value: Value) { cx.for_write().animator().set_parameter(name, number(&value)?); }
@@ -43,15 +43,15 @@ functions! { OF_NUT, cx = in_hook;
     /// Cross-fades the nut's model to a clip or a state, as `cx:play_animation` does.
     fn play_animation(this: Target, what: PathOrTable) {
         let motion = motion(cx, &what.0)?;
-        edit!(cx, this, animator().play(motion))
+        edit!(cx, this, animator().play_animation(motion))
     }
     /// Fades a layer out, or with no name the base layer, over some seconds or else 0.2.
     fn stop_animation(this: Target, layer: Option<&str>, fade: Option<f32>) {
-        edit!(cx, this, animator().stop(layer.unwrap_or(""), fade.unwrap_or(0.2)))
+        edit!(cx, this, animator().stop_animation(layer.unwrap_or(""), fade.unwrap_or(0.2)))
     }
     /// Moves what a layer plays, or with no name the base layer, to a time in seconds.
     fn seek_animation(this: Target, seconds: f32, layer: Option<&str>) {
-        edit!(cx, this, animator().seek(layer.unwrap_or(""), seconds))
+        edit!(cx, this, animator().seek_animation(seconds, layer.unwrap_or("")))
     }
     /// Sets a parameter of the nut's model to a number or a boolean.
     fn set_parameter(this: Target, name: &str, value: Value) { edit!(cx, this, animator().set_parameter(name, number(&value)?)) }
@@ -62,7 +62,8 @@ functions! { OF_NUT, cx = in_hook;
         cx.charge(HEAVY_STEPS);
         edit!(cx, this, set_ragdoll(is_ragdoll))
     }
-    /// Sets how a layer joins those below it: { mask = "Spine", except = { "Head" }, additive = true }.
+    /// Adds a layer, or sets how it joins those below it:
+    /// { mask = "Spine", except = { "Head" }, additive = true }.
     fn set_layer(this: Target, layer: &str, style: Fields) {
         let style: LayerStyle = json::options(&style.0)?;
         edit!(cx, this, animator().set_layer(layer, style))
@@ -85,6 +86,10 @@ functions! { OF_NUT, cx = in_hook;
     fn parameter(this: NutId, name: &str) -> f32 { animated(cx, this)?.parameter(name) }
     /// The names of the clips that the nut's model can play.
     fn animations(this: NutId) -> Vec<String> { animated(cx, this)?.animations().into_iter().map(String::from).collect() }
+    /// Whether the nut's model is a ragdoll.
+    fn is_ragdoll(this: NutId) -> bool { animated(cx, this)?.is_ragdoll() }
+    /// The names of the bones of the nut's model, and of the nodes around them.
+    fn bone_names(this: NutId) -> Vec<String> { animated(cx, this)?.bone_names().into_iter().map(String::from).collect() }
     /// A bone's position in the world.
     fn bone_position(this: NutId, name: &str) -> Vec3 { bone(cx, this, name)?.position }
     /// A bone's rotation in the world.
@@ -134,6 +139,6 @@ fn playing(Playing { name, time, duration, has_finished, .. }: Playing<'_>) -> P
         ("name", name.into()),
         ("time", time.into()),
         ("duration", duration.into()),
-        ("finished", has_finished.into()),
+        ("has_finished", has_finished.into()),
     ]))
 }

@@ -1,10 +1,11 @@
 //! The Lua API for the whole game: time, random numbers, options and states.
 
+use super::properties::ValueFormat;
 use super::{anywhere, method, to_message};
 use crate::call::HEAVY_STEPS;
 use crate::value::Value;
 use crate::{json, path};
-use scurry::language::ScriptContext;
+use scurry::language::{ScriptContext, reading_script_values};
 use scurry::prelude::*;
 
 functions! { TIME, cx = method;
@@ -44,6 +45,20 @@ functions! { GAME, cx = method;
             None => cx.whole_world().option(key),
         });
         json::read(&value.map_err(to_message)?)?
+    }
+    /// Sets a rendering option such as "Render Scale" or "Bloom", for every state. Nil gives it its
+    /// default.
+    fn set_option(key: &str, value: Value) {
+        cx.charge(HEAVY_STEPS);
+        cx.whole_world().option(key).map_err(to_message)?;
+        let environment = cx.world().types().find(|it| it.is::<EnvironmentNut>());
+        let property = environment.and_then(|it| it.property(key));
+        let kind = property.ok_or("a script can set only a rendering option")?.kind;
+        let (key, value) = (key.to_owned(), ValueFormat::Rust(kind).write(&value)?);
+        cx.for_write().defer(move |world| {
+            let outcome = reading_script_values(&value, || world.set_option(&key, value.clone()));
+            outcome.unwrap_or_else(|error| world.report(error));
+        })
     }
     /// Sets a plugin's setting to a number, a boolean or a vector. A string could name a file.
     fn set_setting(extension: &str, name: &str, value: Value) {

@@ -18,6 +18,7 @@ fn a_script_plays_its_childs_model_and_reads_it() {
         near(model:bone_position("Hand"), vec3(1, 3, 0))
         model:seek_animation(0.25) wait()
         assert(model:playing().name == "Slide" and model:playing().time == 0.25)
+        assert(model:playing().has_finished == false and table.find(model:bone_names(), "Hand"))
 
         model:set_layer("Legs", { mask = "Root", except = { "Upper" } })
         model:play_animation({ clip = "Far", layer = "Legs", fade = 0 })
@@ -67,6 +68,18 @@ fn events_tweens_and_timers_reach_their_hooks_across_a_load() {
         [game.get("It", "position"), game.get("It", "scale")],
         [json!([0.0, 4.0, 0.0]), json!([0.5, 0.5, 0.5])]
     );
+}
+
+#[test]
+fn a_scripts_rotation_is_tweened_as_a_rotation() {
+    let script = r#"local It = { aim = quat.IDENTITY, turned = 0 }
+        function It:ready(cx) cx:tween({ aim = quat.new(0, -0.6, 0, -0.8) }, 1) end
+        function It:late_update(cx) self.turned = self.aim:angle_between(quat.IDENTITY) end
+        return It"#;
+    let mut game = draft().alone(script);
+    game.steps(30);
+    let turned = game.get("It", "turned").as_f64().unwrap();
+    assert!((turned - 0.6_f64.asin()).abs() < 0.03, "{turned}");
 }
 
 #[test]

@@ -239,6 +239,27 @@ fn time_random_numbers_and_options() {
 }
 
 #[test]
+fn a_script_sets_rendering_options_and_no_others() {
+    let story = r#"
+        cx:set_option("Render Scale", 0.5) cx:set_option("Fog", { start = 2 }) wait()
+        assert(cx:option("Render Scale") == 0.5 and cx:option("Fog").start == 2)
+        cx:set_option("Fog", nil) wait()
+        assert(cx:option("Fog") == nil)
+        refused('("Render Scale"?)', function() cx:set_option("Rendr Scale", 1) end)
+        refused("only a rendering option", function() cx:set_option("Save Folder", "other") end)"#;
+    let game = draft().story(json!({}), [], story);
+    assert_eq!(game.world().option("Render Scale").unwrap(), 0.5);
+
+    for (key, value) in [("Sky", "{ image = '../sky.png' }"), ("Render Passes", "{ '../a.wgsl' }")]
+    {
+        let mut game = draft().alone(updating(&format!("cx:set_option('{key}', {value})")));
+        game.steps(1);
+        game.says(&["outside the project"]);
+        assert!(game.world().option(key).unwrap().is_null());
+    }
+}
+
+#[test]
 fn keys_and_actions() {
     let body = r#"local input = cx.input
         self.seen = { input:pressed("jump"), input:is_down("W"), input:value("walk"), input:mouse_delta().x }
@@ -275,7 +296,7 @@ fn each_state_has_scripts_of_its_own() {
 #[test]
 fn the_manual_names_every_function_of_the_type_definitions() {
     let manual = include_str!("../../../../docs/lua-reference.md");
-    let (_, definitions) = &<scurry_lua::LuaScript as scurry::language::Script>::editor_files()[0];
+    let definitions = type_definitions();
     let lines = definitions.lines().filter_map(|line| line.strip_prefix("\tfunction "));
     let names: Vec<&str> = lines.filter_map(|rest| rest.split('(').next()).collect();
     let is_missing =

@@ -53,6 +53,13 @@ fn write(folder: &TempDir, name: &str, text: &str) {
     fs::write(path, text).unwrap();
 }
 
+/// The text of scurry.d.luau.
+pub fn type_definitions() -> String {
+    let folder = tempfile::tempdir().unwrap();
+    App::new().plugin(LuaPlugin::default()).open().unwrap().write_schemas(folder.path()).unwrap();
+    std::fs::read_to_string(folder.path().join("scurry.d.luau")).unwrap()
+}
+
 impl Draft {
     pub fn file(self, name: &str, text: impl ToString) -> Self {
         write(&self.folder, name, &text.to_string());

@@ -39,9 +39,7 @@ fn what_a_rust_hook_can_call_lua_has_too_unless_the_manual_lists_it() {
     add_rust_methods(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../engine/src"), &mut rust);
     assert!(rust.len() > 200 && rust.contains("cursor_ray"));
 
-    let folder = tempfile::tempdir().unwrap();
-    App::new().plugin(LuaPlugin::default()).open().unwrap().write_schemas(folder.path()).unwrap();
-    let definitions = std::fs::read_to_string(folder.path().join("scurry.d.luau")).unwrap();
+    let definitions = type_definitions();
     let lua = BTreeSet::from_iter(definitions.split("\tfunction ").skip(1).map(first_word));
 
     let section = MANUAL.split("\n## ").find(|it| it.starts_with("Lua beside Rust")).unwrap();

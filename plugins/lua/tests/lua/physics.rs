@@ -20,9 +20,9 @@ fn a_script_casts_joins_and_changes_gravity() {
         assert(rail:get("broken") and rail:joint_position() == nil)
 
         cx:set_ragdoll(true) wait(2)
-        assert(cx:find("Puppet/Hand"):mass() > 0)
+        assert(cx:find("Puppet/Hand"):mass() > 0 and cx:model():is_ragdoll())
         cx:model():set_ragdoll(false) wait(2)
-        assert(cx:find("Puppet/Hand") == nil)"#;
+        assert(cx:find("Puppet/Hand") == nil and not cx:model():is_ragdoll())"#;
     let cube = |name, x| json!({"type": "PhysicsNut", "name": name, "position": [x, 0, 0], "canSleep": false, "collisionShape": {"type": "box"}});
     let it = json!({"children": [{"prefab": "puppet.gltf", "name": "Puppet"}]});
     let draft = draft().with(|app| app.option("Gravity", json!([0, 0, 0])));
