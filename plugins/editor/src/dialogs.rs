@@ -34,7 +34,7 @@ pub enum Purpose {
     /// The action runs after the save.
     SaveAs(Option<Action>),
     Prefab(Key),
-    /// A file with these contents.
+    /// A file with this extension.
     New(&'static str),
     /// The new path of this file or folder, which so many files use.
     Move(String, usize),

@@ -11,11 +11,12 @@ use crate::panels::text::TextEditor;
 use crate::panels::textures::Textures;
 use crate::panels::{inspector, live_inspector};
 use crate::session::Session;
+use crate::style::apply_style;
 use crate::viewport::Viewport;
 use egui_dock::{DockArea, DockState, Node, NodeIndex, Style, TabViewer, Tree};
 use scurry::World;
 use scurry_gui::Stats;
-use scurry_gui::egui::{self, Color32, Id, Response, Ui, WidgetInfo, WidgetText, accesskit::Role};
+use scurry_gui::egui::{Id, Response, Ui, WidgetInfo, WidgetText, accesskit::Role};
 use serde::{Deserialize, Serialize};
 
 /// The state of each panel.
@@ -190,12 +191,4 @@ impl TabViewer for Viewer<'_> {
             Tab::Stats => Stats::show(ui, world),
         }
     }
-}
-
-/// Applies the editor's style, which the game's own GUI does not get.
-pub fn apply_style(style: &mut egui::Style) {
-    let visuals = &mut style.visuals;
-    visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(170);
-    (visuals.error_fg_color, visuals.warn_fg_color) =
-        (Color32::from_rgb(255, 115, 105), Color32::from_rgb(240, 190, 80));
 }

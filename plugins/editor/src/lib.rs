@@ -46,6 +46,7 @@ mod playback;
 mod plugin;
 mod selection;
 mod session;
+mod style;
 mod templates;
 mod viewport;
 mod workbench;

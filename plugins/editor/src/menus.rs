@@ -134,8 +134,8 @@ pub fn create(ui: &mut Ui, parent: Option<Key>, session: &mut Session, world: &W
 }
 
 pub fn new_files(ui: &mut Ui, session: &mut Session) {
-    let wanted = NEW_FILES.into_iter().filter(|(name, ..)| ui.button(format!("{name}…")).clicked());
-    session.requests.extend(wanted.map(|(_, extension, _)| Action::NewFile(extension)));
+    let wanted = NEW_FILES.into_iter().filter(|(name, _)| ui.button(format!("{name}…")).clicked());
+    session.requests.extend(wanted.map(|(_, extension)| Action::NewFile(extension)));
 }
 
 fn item(ui: &mut Ui, words: &str, action: Action, session: &mut Session, world: &World) {

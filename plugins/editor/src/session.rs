@@ -273,6 +273,15 @@ impl Session {
         self.mirror.sync(&self.files.document, &changes, world);
         self.prefabs.watch(self.mirror.take_prefabs(), &self.files, world);
         self.mirror.take_scripts().iter().for_each(|info| self.add_reference_keys(info));
+        let changed = match is_reshaped {
+            true => Vec::from_iter(self.tree().subtree(self.files.document.root())),
+            false => {
+                changes.iter().map(|&(Change::Children(it) | Change::Properties(it))| it).collect()
+            }
+        };
+        for nut in changed {
+            self.mirror.find_references(nut, &mut self.files.document, world);
+        }
         if self.mirror.relist_parts(&mut self.files.document, world) || is_reshaped {
             self.outline += 1;
             let mut parts = self.selection.all().to_vec();

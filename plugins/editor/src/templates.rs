@@ -1,7 +1,7 @@
 //! Templates for new nuts, components and files.
 
 use crate::document::{Key, Tree};
-use scurry::files::FileKind;
+use scurry::files::{FORMAT_VERSION, FileKind};
 use scurry::{NutId, PhysicsNut, TypeInfo, World};
 use serde_json::{Value, json};
 
@@ -56,13 +56,19 @@ const NEW_SHADER: &str = "fn paint(in: Fragment, surface: Surface) -> Surface {
 }
 ";
 
-/// The label, the extension and the initial contents of each kind of new file.
-pub const NEW_FILES: [(&str, &str, &str); 4] = [
-    ("Material", ".mat", "{\n  \"version\": 1\n}\n"),
-    ("Shape", ".shape", "{\n  \"version\": 1,\n  \"type\": \"box\"\n}\n"),
-    ("Script", ".lua", NEW_SCRIPT),
-    ("Shader", ".wgsl", NEW_SHADER),
-];
+/// The label and the extension of each kind of new file.
+pub const NEW_FILES: [(&str, &str); 4] =
+    [("Material", ".mat"), ("Shape", ".shape"), ("Script", ".lua"), ("Shader", ".wgsl")];
+
+/// The first contents of one of the [`NEW_FILES`].
+pub fn new_file(extension: &str) -> String {
+    match extension {
+        ".mat" => format!("{:#}\n", json!({"version": FORMAT_VERSION})),
+        ".shape" => format!("{:#}\n", json!({"version": FORMAT_VERSION, "type": "box"})),
+        ".lua" => NEW_SCRIPT.into(),
+        _ => NEW_SHADER.into(),
+    }
+}
 
 /// The nuts that most levels need, each with its name. A position is the offset from the ground.
 pub fn common_nuts(world: &World) -> [Value; 13] {

@@ -12,7 +12,7 @@ pub struct CopiedNuts {
     /// The nuts that the text was written from, in its order.
     originals: Vec<Key>,
     /// The references that the originals held.
-    references: Vec<Reference>,
+    pub(super) references: Vec<Reference>,
     /// Whether the keys are those of the open document.
     is_local: bool,
 }
@@ -25,15 +25,9 @@ impl CopiedNuts {
         self.is_local = false;
     }
 
-    /// Remaps the copied nuts' references and the `dangling` ones onto the pasted nuts, which must
-    /// come in tree order.
-    pub(super) fn references_among(
-        self,
-        pasted: impl Iterator<Item = Key>,
-        dangling: Vec<Reference>,
-    ) -> impl Iterator<Item = Reference> {
-        let copies: FxHashMap<Key, Key> = self.originals.into_iter().zip(pasted).collect();
-        self.references.into_iter().chain(dangling).map(move |it| it.among(&copies))
+    /// The copy of each original. The pasted nuts must come in tree order.
+    pub(super) fn copies(&self, pasted: impl Iterator<Item = Key>) -> FxHashMap<Key, Key> {
+        self.originals.iter().copied().zip(pasted).collect()
     }
 }
 
@@ -50,14 +44,22 @@ impl Document {
         (!tops.is_empty()).then_some(CopiedNuts { text, originals, references, is_local: true })
     }
 
+    /// The clipboard's original nuts that have been removed from the scene.
+    pub(super) fn cut_nuts(&self, clip: &CopiedNuts) -> FxHashSet<Key> {
+        let paths = self.paths();
+        clip.originals
+            .iter()
+            .copied()
+            .filter(|&nut| clip.is_local && !paths.contains(nut))
+            .collect()
+    }
+
     /// The references that have dangled since the clipboard's original nuts were removed.
     pub(super) fn dangling_to(&self, clip: &CopiedNuts) -> Vec<Reference> {
-        let originals: FxHashSet<&Key> = clip.originals.iter().filter(|_| clip.is_local).collect();
-        let mut paths = self.paths();
+        let (cut, mut paths) = (self.cut_nuts(clip), self.paths());
         let is_dangling = |reference: &&Reference| {
             let Reference { holder, written, target } = reference;
-            originals.contains(&target.nut)
-                && !paths.contains(target.nut)
+            cut.contains(&target.nut)
                 && written_paths(self.tree().properties(*holder), &self.reference_keys)
                     .contains(written)
                 && !paths.resolves(reference)

@@ -1,11 +1,11 @@
-//! Finds the paths of files in a project's texts, and mends them when files move.
+//! Finds the paths of files in a project's texts, and spells others in their place.
 //!
 //! It works on text and not on parsed files, so it keeps every other byte, and it serves scripts
 //! and files that do not parse as well.
 
-use rustc_hash::FxHashMap;
-use scurry::files::FileKind;
+use scurry::files::{FileKind, fold_case, without_dots};
 use std::ops::Range;
+use std::path::Path;
 
 /// The JSON keys whose strings are never paths, though they may look like one.
 const NOT_PATHS: [&str; 2] = ["\"name\"", "\"text\""];
@@ -15,20 +15,11 @@ const MTL_MAPS: [&str; 4] = ["norm", "bump", "disp", "refl"];
 
 const SCRIPT_EXTENSIONS: [&str; 2] = [".lua", ".luau"];
 
-/// Files that move together.
-#[derive(Clone, Debug)]
-pub struct FileMoves {
-    /// Canonical paths, from and to.
-    pairs: Vec<(String, String)>,
-    /// The index of each pair, by its first path in lower case.
-    sources: FxHashMap<String, usize>,
-}
-
 /// A path in a text.
-struct Mention {
-    span: Range<usize>,
+pub(super) struct Mention {
+    pub span: Range<usize>,
     /// Whether the path starts from its holder's folder, and not from the project's.
-    is_relative: bool,
+    pub is_relative: bool,
     syntax: Syntax,
 }
 
@@ -41,47 +32,9 @@ enum Syntax {
     Module,
 }
 
-impl FileMoves {
-    pub fn new(pairs: Vec<(String, String)>) -> Self {
-        let sources = pairs.iter().enumerate().map(|(at, it)| (it.0.to_lowercase(), at)).collect();
-        Self { pairs, sources }
-    }
-
-    pub fn pairs(&self) -> &[(String, String)] {
-        &self.pairs
-    }
-
-    pub fn reversed(&self) -> Self {
-        Self::new(self.pairs.iter().map(|(from, to)| (to.clone(), from.clone())).collect())
-    }
-
-    /// Where the file at a canonical path goes, if it moves.
-    pub fn destination(&self, path: &str) -> Option<&str> {
-        self.sources.get(&path.to_lowercase()).map(|&at| self.pairs[at].1.as_str())
-    }
-
-    /// The text of the file `holder` as it must be after the moves, if that is any different.
-    pub fn mend(&self, holder: &str, text: &str) -> Option<String> {
-        let new_holder = self.destination(holder).unwrap_or(holder);
-        let (mut mended, mut copied) = (String::new(), 0);
-        for mention in mentions(holder, text) {
-            let (written, files) = (&text[mention.span.clone()], mention.files(holder, text));
-            let target = match files.iter().find_map(|file| self.destination(file)) {
-                Some(target) => target,
-                None if mention.is_relative && new_holder != holder => &files[0],
-                None => continue,
-            };
-            mended += &text[copied..mention.span.start];
-            mended += &mention.spell(target, new_holder, written);
-            copied = mention.span.end;
-        }
-        (copied > 0).then(|| mended + &text[copied..]).filter(|mended| mended != text)
-    }
-}
-
 impl Mention {
     /// The canonical paths that it may stand for.
-    fn files(&self, holder: &str, text: &str) -> Vec<String> {
+    pub fn files(&self, holder: &str, text: &str) -> Vec<String> {
         let start = if self.is_relative { folder_of(holder) } else { "." };
         let path = canonical(&format!("{start}/{}", &text[self.span.clone()]));
         match self.syntax {
@@ -92,7 +45,7 @@ impl Mention {
     }
 
     /// Spells a path in the style of the one that was `written`.
-    fn spell(&self, target: &str, holder: &str, written: &str) -> String {
+    pub fn spell(&self, target: &str, holder: &str, written: &str) -> String {
         let path = relative(if self.is_relative { folder_of(holder) } else { "." }, target);
         let has_dot = written.starts_with("./") || written.starts_with(".\\");
         let needs_dot = has_dot || (self.syntax == Syntax::Module && self.is_relative);
@@ -106,19 +59,14 @@ impl Mention {
 }
 
 /// A path from the project's folder, with forward slashes and without needless steps: `./a/b.nut`.
-pub fn canonical(path: &str) -> String {
-    let mut steps = vec!["."];
-    for step in path.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
-        if step != ".." || steps.pop_if(|last| !matches!(*last, "." | "..")).is_none() {
-            steps.push(step);
-        }
-    }
-    steps.join("/")
+pub(super) fn canonical(path: &str) -> String {
+    let steps = without_dots(Path::new(&path.trim().replace('\\', "/")));
+    format!("./{}", steps.display()).replace('\\', "/")
 }
 
 /// Whether two spellings of a path lead to one file, as the engine reads them.
 pub(super) fn same_file(a: &str, b: &str) -> bool {
-    canonical(a).to_lowercase() == canonical(b).to_lowercase()
+    fold_case(&canonical(a)) == fold_case(&canonical(b))
 }
 
 /// Whether a file of this name is of a text format that can hold paths. `None` if only its contents
@@ -138,7 +86,7 @@ pub fn names_file(holder: &str, text: &str, is_wanted: impl Fn(&str) -> bool) ->
 }
 
 /// What may be paths in a text, in order.
-fn mentions(holder: &str, text: &str) -> Vec<Mention> {
+pub(super) fn mentions(holder: &str, text: &str) -> Vec<Mention> {
     let extension = extension(holder);
     let mut all = match &*extension {
         "obj" | "mtl" => statements(text),
@@ -229,61 +177,4 @@ fn relative(folder: &str, file: &str) -> String {
     let common = folder.split('/').zip(file.split('/')).take_while(|(a, b)| a == b).count();
     let ups = folder.split('/').skip(common).map(|_| "..");
     Vec::from_iter(ups.chain(file.split('/').skip(common))).join("/")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_format_is_mended_in_its_own_spelling_and_a_move_back_restores_it() {
-        let pairs = [
-            ("./art/ship.glb", "./fleet/big ship.glb"),
-            ("./art/hull.png", "./paint/old hull.png"),
-            ("./art/boat.gltf", "./boat.gltf"),
-            ("./lib/ring.lua", "./shapes/loop.lua"),
-        ];
-        let moves = FileMoves::new(pairs.map(|(from, to)| (from.into(), to.into())).into());
-        for (holder, before, after) in [
-            (
-                "./a.nut",
-                r#"{"name": "art/ship.glb", "prefab": "art/ship.glb", "mesh": "./art/ship.glb#mesh/2", "x": "./art/ship.glb2"}"#,
-                r#"{"name": "art/ship.glb", "prefab": "fleet/big ship.glb", "mesh": "./fleet/big ship.glb#mesh/2", "x": "./art/ship.glb2"}"#,
-            ),
-            (
-                "./lib/gun.lua",
-                "-- it's\nrequire('./ring') require \"lib/ring\" f('it', './art/hull.png')",
-                "-- it's\nrequire('../shapes/loop') require \"shapes/loop\" f('it', './paint/old hull.png')",
-            ),
-            (
-                "./art/boat.gltf",
-                r#"[{"uri": "boat.bin"}, {"uri": "hull.png"}, {"uri": "data:x/y.z"}]"#,
-                r#"[{"uri": "art/boat.bin"}, {"uri": "paint/old%20hull.png"}, {"uri": "data:x/y.z"}]"#,
-            ),
-            (
-                "./art/raft.mtl",
-                "Kd 1 1 1\r\nmap_Kd hull.png\r\n",
-                "Kd 1 1 1\r\nmap_Kd ../paint/old hull.png\r\n",
-            ),
-        ] {
-            assert_eq!(moves.mend(holder, before).as_deref(), Some(after));
-            let moved = moves.destination(holder).unwrap_or(holder);
-            assert_eq!(moves.reversed().mend(moved, after).as_deref(), Some(before));
-        }
-        let on_windows = moves.mend("./a.mat", r#"{"texture": ".\\Art\\Hull.PNG"}"#);
-        assert_eq!(on_windows.as_deref(), Some(r#"{"texture": "./paint/old hull.png"}"#));
-        assert_eq!(moves.mend("./a.mat", r#"{"texture": "hull.png"}"#), None);
-    }
-
-    #[test]
-    fn any_text_is_searched_without_a_panic() {
-        let moves = FileMoves::new(vec![("./a.b".into(), "./c/é.b".into())]);
-        let pieces =
-            ["a.b", "\"", "'", "\n", " ", "é", ":", "require", "\"uri\":", "map_ ", "-", "#/"];
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..5000 {
-            let text = String::from_iter((0..rng.usize(..10)).filter_map(|_| rng.choice(pieces)));
-            ["./x.lua", "./x.gltf", "./x.mtl"].iter().for_each(|it| _ = moves.mend(it, &text));
-        }
-    }
 }

@@ -7,7 +7,7 @@
 //! all steps are in one list, each with the scene that it belongs to. Steps that changed no common
 //! file can be undone in any order. Otherwise the later one is undone first, whoever's it is.
 
-use super::file_paths::FileMoves;
+use super::file_moves::FileMoves;
 use super::tree::{FileId, Key, NutData, Tree};
 use rustc_hash::FxHashSet;
 use scurry::Error;

@@ -1,12 +1,12 @@
 //! Keeps other scenes in step with a prefab. When its nuts are renamed or moved, the overrides of
 //! its instances and the paths that lead into them follow, through any depth of prefabs.
 
-use super::Document;
-use super::command::Transaction;
 use super::file_paths::same_file;
 use super::paths::{Paths, Target};
-use super::references::{PathRewriter, WrittenPath, removed};
+use super::references::{PathRewriter, REMOVED, WrittenPath, removed, written_paths};
+use super::transaction::Transaction;
 use super::tree::{FileId, Key};
+use super::{CopiedNuts, Document};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 const MAX_DEPTH: usize = 64;
 
 /// A path in another scene that ends within the prefab that is being edited.
+#[derive(Clone)]
 pub(super) struct InwardPath {
     holder: Key,
     /// The path as a property has it. `None` for the key of an override.
@@ -36,6 +37,14 @@ struct Resolver<'d> {
     document: &'d Document,
     /// A cache of the open scene at each spelling of a path.
     scenes: FxHashMap<&'d str, Option<(FileId, Paths<'d>)>>,
+}
+
+impl InwardPath {
+    /// Remaps the target to its copy, if it has one.
+    pub fn among(mut self, copies: &FxHashMap<Key, Key>) -> Self {
+        self.target.nut = copies.get(&self.target.nut).copied().unwrap_or(self.target.nut);
+        self
+    }
 }
 
 impl<'d> Resolver<'d> {
@@ -98,29 +107,61 @@ impl Document {
         }
         found
     }
+
+    /// The paths in the other scenes that have led nowhere since the clipboard's nuts were cut.
+    pub(super) fn orphans_of(&self, clip: &CopiedNuts) -> Vec<InwardPath> {
+        let (tree, cut, mut paths) = (self.tree(), self.cut_nuts(clip), self.paths());
+        let is_written =
+            |InwardPath { holder, written, outside, within, .. }: &InwardPath| match written {
+                Some(it) => {
+                    written_paths(tree.properties(*holder), &self.reference_keys).contains(it)
+                }
+                None => {
+                    tree.overrides(*holder).any(|(path, _)| path == format!("{outside}{within}"))
+                }
+            };
+        let is_orphan = |it: &&InwardPath| {
+            cut.contains(&it.target.nut)
+                && self.check_editable(tree.file(it.holder)).is_ok()
+                && is_written(it)
+                && paths
+                    .follow(self.root(), &it.within)
+                    .is_none_or(|now| now.inside != it.target.inside)
+        };
+        self.orphans.iter().filter(is_orphan).cloned().collect()
+    }
 }
 
 impl Transaction<'_> {
     /// Rewrites each of the paths, as found before the command, that has lost its target.
-    pub(super) fn mend_instances(&mut self, inward: Vec<InwardPath>) {
+    /// Those whose targets were removed are recorded, for a paste to repair.
+    pub(super) fn mend_instances(&mut self) {
         let mut paths = Paths::new(self.document.tree(), self.root);
-        let mut all: BTreeMap<Key, Rewrites> = BTreeMap::new();
-        for InwardPath { holder, written, outside, within, target } in inward {
-            let new = match paths.follow(self.root, &within) {
-                Some(now) if now == target => continue,
-                _ if paths.contains(target.nut) => {
+        let (mut all, mut orphans) = (BTreeMap::<Key, Rewrites>::new(), Vec::new());
+        for mut path in std::mem::take(&mut self.inward) {
+            let InwardPath { holder, written, outside, within, target } = &mut path;
+            let is_removed = !paths.contains(target.nut);
+            let new = match paths.follow(self.root, within) {
+                Some(now) if now == *target => continue,
+                _ if !is_removed => {
                     let to_nut = paths.between(Some(self.root), target.nut);
-                    format!("{to_nut}/{}", target.inside).trim_end_matches('/').into()
+                    Some(format!("{to_nut}/{}", target.inside).trim_end_matches('/').into())
                 }
-                Some(now) if now.inside == target.inside => removed(&within, &target),
-                _ => continue,
+                Some(now) if now.inside == target.inside => Some(removed(within, target)),
+                _ => None,
             };
-            let (rewrites, new) = (all.entry(holder).or_default(), format!("{outside}{new}"));
-            match written {
-                Some(written) => rewrites.paths.insert(written, new),
-                None => rewrites.overrides.insert(outside + &within, new),
-            };
+            if let Some(new) = new {
+                let (rewrites, whole) =
+                    (all.entry(*holder).or_default(), format!("{outside}{new}"));
+                match written {
+                    Some(it) => rewrites.paths.insert(it.replace(whole.clone()), whole),
+                    None => rewrites.overrides.insert(format!("{outside}{within}"), whole),
+                };
+                *within = new;
+            }
+            orphans.extend(is_removed.then_some(path));
         }
+        self.document.orphans.extend(orphans);
         for (holder, Rewrites { overrides, paths }) in all {
             let mut properties = self.document.tree().properties(holder).clone();
             PathRewriter { keys: &self.document.reference_keys, paths }.rewrite(&mut properties);
@@ -132,7 +173,7 @@ impl Transaction<'_> {
                             overrides.get(path.trim_start_matches("./")).cloned().unwrap_or(path);
                         // An override that named no nut may have the new path already. Keep both.
                         while all.contains_key(&path) {
-                            path += " (removed)";
+                            path += REMOVED;
                         }
                         all.insert(path, value);
                     }

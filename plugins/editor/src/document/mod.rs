@@ -11,13 +11,16 @@
 mod clipboard;
 mod command;
 mod comments;
+mod file_moves;
 mod file_paths;
 mod history;
 mod instances;
+mod model_names;
 mod overrides;
 mod paths;
 mod read;
 mod references;
+mod transaction;
 mod tree;
 mod write;
 
@@ -26,15 +29,17 @@ mod tests;
 
 pub use clipboard::CopiedNuts;
 pub use command::{Command, Place};
-pub use file_paths::{FileMoves, canonical, may_name_files, names_file};
+pub use file_moves::FileMoves;
+pub use file_paths::{may_name_files, names_file};
 pub use history::Change;
 pub use overrides::is_overridden;
 pub use paths::Paths;
 pub use read::plain_text;
-pub use tree::{FileId, Key, NutData, Properties, Tree, assign, entry, stem};
+pub use tree::{FileId, Key, NutData, Properties, Tree, assign, entry, is_among, stem};
 pub use write::one_line;
 
 use history::{Contents, History, Revision, Source};
+use instances::InwardPath;
 use references::{Reference, ReferenceKeys};
 use rustc_hash::FxHashMap;
 use scurry::Error;
@@ -58,6 +63,8 @@ pub struct Document {
     reference_keys: ReferenceKeys,
     /// The references whose targets were removed. Pasting such a target repairs them.
     dangling: Vec<Reference>,
+    /// The same for overrides and paths in other scenes.
+    orphans: Vec<InwardPath>,
     warnings: Vec<Error>,
 }
 
@@ -130,6 +137,11 @@ impl Document {
         self.roots[file.index]
     }
 
+    /// The given nuts that are in the scene with no ancestor among them, in tree order. Never the root.
+    pub fn topmost(&self, nuts: &[Key]) -> Vec<Key> {
+        self.tree().topmost(self.root(), nuts)
+    }
+
     /// A file's text, as the text editor shows it and a save writes it.
     pub fn text(&self, file: FileId) -> String {
         self.deferred_text(file, self.tree())()
@@ -162,11 +174,14 @@ impl Document {
         Paths::new(self.tree(), self.root())
     }
 
-    /// Notes that properties of this name hold the path of a nut.
+    /// Notes that properties of this name hold the path of a nut, or a list of such paths.
     pub fn add_reference_key(&mut self, key: &str) {
-        if !self.reference_keys.contains(key) {
-            self.reference_keys.insert(key.into());
-        }
+        self.reference_keys.of_values.insert(key.into());
+    }
+
+    /// Notes that properties of this name are maps whose keys are the paths of nuts.
+    pub fn add_reference_map(&mut self, key: &str) {
+        self.reference_keys.of_maps.insert(key.into());
     }
 
     /// Ends the open undo step. All commands between two calls are undone together.

@@ -1,10 +1,11 @@
 //! Edits of the nuts inside a placed prefab, which become the instance's overrides, and the two
 //! ways to be rid of an override: reverting it, and applying it to the prefab.
 
-use super::command::{Command, FILE_KEYS, Transaction};
+use super::command::Command;
 use super::paths::{Paths, Target};
 use super::references::written_paths;
-use super::tree::{FileId, Key, Properties, Tree, assign};
+use super::transaction::Transaction;
+use super::tree::{FILE_KEYS, FileId, Key, Properties, Tree, assign, is_among};
 use scurry::Error;
 use scurry::files::same_name;
 use serde_json::Value;
@@ -30,10 +31,6 @@ const ROTATIONS: [&str; 3] = ["yawPitchRoll", "eulerAngles", "$rotation"];
 
 /// A path of keys, and its new value.
 type Assignment = (Vec<String>, Option<Value>);
-
-fn is_among(key: &str, keys: &[&str]) -> bool {
-    keys.iter().any(|it| same_name(it, key))
-}
 
 /// Whether an instance's property overrides that of the prefab's root.
 fn overrides_root(key: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Finds the nut paths in properties, and rewrites them when nuts are renamed, moved or removed.
 
 use super::paths::{Paths, Target};
-use super::tree::{Key, Properties};
+use super::tree::{Key, Properties, is_among};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::files::same_name;
 use serde_json::Value;
@@ -10,10 +10,19 @@ use serde_json::Value;
 const NOT_PATHS: [&str; 3] = ["name", "type", "prefab"];
 
 /// Appended to a removed nut's path, if the path would otherwise reach another nut of that name.
-const REMOVED: &str = " (removed)";
+pub(super) const REMOVED: &str = " (removed)";
 
-/// The names of the properties that are known to hold the path of a nut.
-pub(super) type ReferenceKeys = FxHashSet<String>;
+/// The key under which a script's table has the path of a nut.
+const NUT_TAG: &str = "$nut";
+
+/// The names of the properties that are known to hold the paths of nuts.
+#[derive(Default)]
+pub(super) struct ReferenceKeys {
+    /// Those whose texts are paths.
+    pub of_values: FxHashSet<String>,
+    /// Those that are maps, and whose keys are paths.
+    pub of_maps: FxHashSet<String>,
+}
 
 /// A path in a nut's properties, and the nut that it is meant to lead to.
 #[derive(Clone, Debug)]
@@ -36,8 +45,9 @@ pub(super) struct WrittenPath {
 struct PathContext {
     role: Role,
     depth: usize,
-    /// The nearest enclosing key is one of the [`ReferenceKeys`].
+    /// Whether the nearest enclosing key is known to hold paths as texts, and as the keys of a map.
     holds_paths: bool,
+    maps_paths: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +70,11 @@ impl Reference {
 }
 
 impl WrittenPath {
+    /// Takes another path, and returns what it was before.
+    pub fn replace(&mut self, path: String) -> Self {
+        Self { depth: self.depth, path: std::mem::replace(&mut self.path, path) }
+    }
+
     /// Whether the path leads above a nut that lies `depth` steps above its holder.
     pub fn leads_above(&self, depth: usize) -> bool {
         let ups = self.path.split('/').take_while(|step| *step == "..").count();
@@ -78,7 +93,7 @@ impl WrittenPath {
 }
 
 impl PathContext {
-    const NUT: Self = Self { role: Role::Nut, depth: 0, holds_paths: false };
+    const NUT: Self = Self { role: Role::Nut, depth: 0, holds_paths: false, maps_paths: false };
 
     /// The context of the value under a key, or `None` if that value cannot hold a path.
     fn under(self, key: &str, keys: &ReferenceKeys) -> Option<Self> {
@@ -86,12 +101,17 @@ impl PathContext {
             Role::Overrides => {
                 (Role::Nut, key.split('/').filter(|step| !matches!(*step, "" | ".")).count())
             }
-            Role::Nut if NOT_PATHS.iter().any(|it| same_name(it, key)) => return None,
+            Role::Nut if is_among(key, &NOT_PATHS) => return None,
             Role::Nut if same_name(key, "overrides") => (Role::Overrides, 0),
             Role::Nut if same_name(key, "children") => (Role::Nut, 1),
             _ => (Role::Property, 0),
         };
-        Some(Self { role, depth: self.depth + steps, holds_paths: keys.contains(key) })
+        Some(Self {
+            role,
+            depth: self.depth + steps,
+            holds_paths: key == NUT_TAG || keys.of_values.contains(key),
+            maps_paths: keys.of_maps.contains(key),
+        })
     }
 
     /// A string counts as a path if its property is known to hold one, or if it starts with `/` or
@@ -102,9 +122,10 @@ impl PathContext {
             .then(|| WrittenPath { depth: self.depth, path: text.into() })
     }
 
-    /// A map's key as a path. A struct's keys look the same, so only the key's prefix can tell.
+    /// A map's key as a path. A struct's keys look the same, so in an unknown map only
+    /// the key's prefix can tell.
     fn key_as_path(self, key: &str) -> Option<WrittenPath> {
-        Self { holds_paths: false, ..self }.as_path(key)
+        Self { holds_paths: self.maps_paths, ..self }.as_path(key)
     }
 }
 

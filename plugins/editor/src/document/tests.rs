@@ -1,3 +1,4 @@
+use super::file_paths::canonical;
 use super::*;
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -300,6 +301,32 @@ fn overrides_and_paths_follow_a_prefabs_nuts_through_other_prefabs() {
         json!({"Hat": false, "Hat/Gun/Tip": {"heat": 7}})
     );
     assert_eq!(get(&document, "Lever", "all")[1], "../Guard/Hat/Gun");
+}
+
+#[test]
+fn overrides_and_paths_follow_a_prefabs_nut_to_its_first_paste() {
+    let (mut document, [guard, _]) = with_prefabs();
+    let [.., muzzle] = parts(&mut document);
+    edit(&mut document, Command::set(muzzle, "heat", 7));
+    document.set_scene(guard);
+    let [hat, gun] = ["Hat", "Gun"].map(|name| named(&document, name));
+    let clip = cut(&mut document, vec![gun]);
+    for parent in [hat, document.root()] {
+        edit(&mut document, Command::Paste(Place::under(parent), clip.clone()));
+    }
+    document.set_scene(FileId::FIRST);
+    assert_eq!(
+        get(&document, "Guard", "overrides"),
+        json!({"Hat": false, "Hat/Gun/Muzzle": {"heat": 7}})
+    );
+    assert_eq!(get(&document, "Lever", "all")[1], "../Guard/Hat/Gun");
+}
+
+#[test]
+fn a_prefab_is_found_in_any_unicode_form() {
+    let mut document = open(LEVEL);
+    let prefab = document.add_scene("./cafe\u{301}.nut", GUN.as_bytes()).unwrap();
+    assert_eq!(document.scene_at("art\\..\\CAFÉ.nut"), Some(prefab));
 }
 
 #[test]

@@ -6,9 +6,13 @@
 //! nut's children, and its properties are its entry in the instance's `"overrides"`.
 
 use super::comments::Comments;
+use rustc_hash::FxHashSet;
 use scurry::files::{Steps, same_name};
 use serde_json::Value;
 use std::sync::{Arc, LazyLock};
+
+/// The keys that describe a file, and so belong only to its root.
+pub(super) const FILE_KEYS: [&str; 3] = ["version", "$schema", "$game"];
 
 /// A nut's JSON without its children, with keys in the file's order and spelling.
 pub type Properties = serde_json::Map<String, Value>;
@@ -157,6 +161,20 @@ impl Tree {
         })
     }
 
+    /// Those of `nuts` that are below `root` with no ancestor among them, in tree order.
+    pub(super) fn topmost(&self, root: Key, nuts: &[Key]) -> Vec<Key> {
+        let wanted: FxHashSet<Key> = nuts.iter().copied().collect();
+        let mut stack = Vec::from_iter(self.children(root).iter().rev().copied());
+        let mut found = Vec::new();
+        while let Some(nut) = stack.pop().filter(|_| found.len() < wanted.len()) {
+            match wanted.contains(&nut) {
+                true => found.push(nut),
+                false => stack.extend(self.children(nut).iter().rev()),
+            }
+        }
+        found
+    }
+
     /// A nut's current data, which can be kept without a copy.
     pub fn data(&self, nut: Key) -> &Arc<NutData> {
         &self.nut(nut).data
@@ -213,6 +231,11 @@ impl Tree {
     fn nut_mut(&mut self, key: Key) -> &mut Nut {
         &mut self.0[key.0 as usize]
     }
+}
+
+/// Whether a key is one of these, in any spelling.
+pub fn is_among(key: &str, keys: &[&str]) -> bool {
+    keys.iter().any(|it| same_name(it, key))
 }
 
 /// The value of a key in any spelling, unless it is `null`.

@@ -31,15 +31,7 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
             let value = if value == "" { &Value::Null } else { value };
             choice(ui, &field.name, &words, value).map(Edit::Set)
         }
-        PropertyKind::Text => {
-            let mut text: String = value.as_str().unwrap_or_default().into();
-            let edit = match text.contains('\n') {
-                true => TextEdit::multiline(&mut text).desired_rows(1),
-                false => TextEdit::singleline(&mut text),
-            };
-            let response = ui.add(edit.desired_width(f32::INFINITY));
-            response.accessible_name(&field.name).changed().then(|| Edit::Set(text.into()))
-        }
+        PropertyKind::Text => text(ui, &field.name, value.as_str().unwrap_or_default()),
         PropertyKind::Vec2 => vector(ui, field, value, 2),
         PropertyKind::Vec3 => vector(ui, field, value, 3),
         PropertyKind::Color => color(ui, field, value),
@@ -59,6 +51,22 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
 pub fn as_number(value: &Value) -> f64 {
     let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
     number.filter(|it| it.is_finite()).unwrap_or_default()
+}
+
+/// A text that is refused stays in the field while that is focused, since it may be the start of
+/// one that is accepted.
+fn text(ui: &mut Ui, name: &str, value: &str) -> Option<Edit> {
+    let id = ui.make_persistent_id(name);
+    let draft: Option<[String; 2]> =
+        ui.memory(|it| it.has_focus(id).then(|| it.data.get_temp(id)).flatten());
+    let mut text = draft.filter(|[_, over]| over == value).map_or(value.into(), |[it, _]| it);
+    let edit = match text.contains('\n') {
+        true => TextEdit::multiline(&mut text).desired_rows(1),
+        false => TextEdit::singleline(&mut text),
+    };
+    let response = ui.add(edit.id(id).desired_width(f32::INFINITY)).accessible_name(name);
+    ui.data_mut(|data| data.insert_temp(id, [text.clone(), value.into()]));
+    response.changed().then(|| Edit::Set(text.into()))
 }
 
 fn flag(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {

@@ -5,13 +5,14 @@
 
 mod parts;
 mod prefabs;
+mod references;
 
 #[cfg(test)]
 mod tests;
 
 pub use prefabs::PrefabWatcher;
 
-use crate::document::{Change, Document, Key, NutData, Properties, Tree, entry};
+use crate::document::{Change, Document, Key, NutData, Properties, Tree, entry, is_among};
 use crate::message_log::describe;
 use parts::Parts;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -288,18 +289,20 @@ fn patch_property(
         }
         (true, ..) => false,
         _ if same_name(key, "name") => after.is_some_and(Value::is_string),
-        _ => !STRUCTURE.iter().any(|it| same_name(it, key)) && set(key, after),
+        _ => !is_among(key, &STRUCTURE) && set(key, after),
     }
 }
 
-/// A nut's properties plus the scene's shared resources, so that it can be the root of a file.
+/// A nut's properties plus the scene's version and shared resources, so that it means the same as
+/// the root of a file.
 pub fn standalone_properties(document: &Document, nut: Key) -> Properties {
-    let mut properties = document.tree().properties(nut).clone();
     let root = document.root();
-    if let Some(shared) = document.tree().get(root, &["$shared"]).filter(|_| nut != root) {
-        properties.insert("$shared".into(), shared.clone());
-    }
-    properties
+    let of_scene = |key: &str| {
+        let value = document.tree().get(root, &[key]).filter(|_| nut != root)?;
+        Some((key.to_owned(), value.clone()))
+    };
+    let own = document.tree().properties(nut).clone();
+    of_scene("version").into_iter().chain(own).chain(of_scene("$shared")).collect()
 }
 
 fn placeholder(tree: &Tree, nut: Key, is_placed: bool) -> Properties {

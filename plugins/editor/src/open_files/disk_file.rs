@@ -80,8 +80,13 @@ impl DiskFile {
     }
 }
 
-fn digest(bytes: &[u8]) -> Digest {
+pub fn digest(bytes: &[u8]) -> Digest {
     let mut hasher = DefaultHasher::new();
     hasher.write(bytes);
     hasher.finish()
+}
+
+/// The error of an operation on a project's file.
+pub fn failed(cause: std::io::Error, path: &str) -> Error {
+    Error::custom(cause).in_file(path, None)
 }

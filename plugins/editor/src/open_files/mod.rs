@@ -1,9 +1,13 @@
-//! The open files: loading, saving, reloading and crash recovery.
+//! The open files: loading, saving and reloading.
 //!
 //! Opening writes nothing, each write is atomic, and a file changed outside the editor is
 //! overwritten only on request. Like the document, this module knows no widget and no world.
 
+mod autosave;
 mod disk_file;
+pub mod editor_folder;
+mod journal;
+mod mending;
 mod moves;
 mod recovery;
 mod scenes;
@@ -13,22 +17,19 @@ mod text;
 mod tests;
 
 pub use disk_file::DiskFile;
+pub use journal::take_back_abandoned_move;
 pub use moves::{Moved, below};
 pub use recovery::{Draft, Drafts, RecoveryFile};
 pub use scenes::prefabs;
 pub use text::is_script;
 
 use crate::document::{Command, Document, FileId, Key};
-use recovery::{Recovery, Role};
-use scenes::{NEW_SCENE, UNTITLED};
+use recovery::Recovery;
+use scenes::{UNTITLED, new_scene};
 use scurry::{Error, Folder};
-use std::sync::Arc;
 use text::TextFile;
 
 pub const OPTIONS: &str = "./options.json";
-
-/// The editor's own folder in a project. Packs leave hidden folders out.
-const EDITOR_FOLDER: &str = ".scurry";
 
 /// Everything that is open in one project.
 pub struct OpenFiles {
@@ -63,7 +64,7 @@ impl OpenFiles {
     pub fn new(folder: Folder) -> Self {
         Self {
             folder,
-            document: Document::new("", NEW_SCENE.as_bytes()).expect("the new scene is sound"),
+            document: Document::new("", &new_scene()).expect("the new scene is sound"),
             scenes: vec![FileId::FIRST],
             tabs: Vec::new(),
             texts: Vec::new(),
@@ -135,32 +136,6 @@ impl OpenFiles {
         errors.is_empty().then_some(()).ok_or(SaveError::Failed(errors))
     }
 
-    /// Copies a file to the editor's trash folder, and returns its path there.
-    pub fn copy_to_trash(&self, path: &str) -> Result<String, Error> {
-        make_editor_folder(&self.folder)?;
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let mut free = (1..).map(|number: u32| format!("{EDITOR_FOLDER}/trash/{number}-{name}"));
-        let trashed = free.find(|it| !self.folder.path().join(it).exists()).unwrap_or_default();
-        self.folder.write(&trashed, &self.folder.read(path)?).map(|()| trashed)
-    }
-
-    /// The contents of one of the editor's own files, which version control does not see.
-    pub fn read_private(&self, name: &str) -> Result<Vec<u8>, Error> {
-        self.folder.read(&format!("{EDITOR_FOLDER}/{name}"))
-    }
-
-    pub fn write_private(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        make_editor_folder(&self.folder)?;
-        self.folder.write(&format!("{EDITOR_FOLDER}/{name}"), bytes)
-    }
-
-    /// Moves a file to the editor's trash folder, and returns its path there.
-    pub fn delete(&self, path: &str) -> Result<String, Error> {
-        let (place, trashed) = (self.folder.place(path)?, self.copy_to_trash(path)?);
-        std::fs::remove_file(place).map_err(|cause| Error::custom(cause).in_file(path, None))?;
-        Ok(trashed)
-    }
-
     /// Reloads the files that changed on disk and have no edits. Edited files are only flagged.
     pub fn reload_changed(&mut self) -> Vec<Error> {
         let folder = self.folder.clone();
@@ -177,77 +152,6 @@ impl OpenFiles {
     /// Reloads a file that changed on disk. For a file in the document, this can be undone.
     pub fn reload(&mut self, path: &str) -> Vec<Error> {
         self.reload_where(|disk, _| disk.path == path && disk.has_changed)
-    }
-
-    /// Updates the recovery file. With `waits`, blocks until the file is written.
-    pub fn autosave(&mut self, waits: bool) -> Result<(), Error> {
-        if self.unsaved(true).is_empty() {
-            self.discard_autosave();
-            return Ok(());
-        }
-        let texts = self.texts.iter().filter(|it| !it.is_saved()).map(|it| it.text.clone());
-        let saved = self.disk_files().filter_map(|(_, disk)| disk.known).map(|it| it.to_string());
-        let now = Some((self.document.clock(), texts.chain(saved).collect()));
-        if now != self.autosaved && (waits || !self.recovery.is_writing()) {
-            self.autosaved = now;
-            self.recovery.keep(&self.folder, self.drafts())?;
-        }
-        if self.recovery.is_writing() && !waits { Ok(()) } else { self.recovery.finish() }
-    }
-
-    /// Deletes the recovery file, once its work is saved or discarded.
-    pub fn discard_autosave(&mut self) {
-        self.recovery.clear();
-        self.autosaved = None;
-    }
-
-    /// Restores a recovery file's work as unsaved edits. After an error, the file is kept.
-    pub fn recover(
-        &mut self,
-        recovered: RecoveryFile,
-        Drafts { scene, files }: Drafts,
-    ) -> Result<(), Error> {
-        self.open_scene(scene.as_deref()).ok();
-        let shown = scene.and(self.scene_path().map(String::from));
-        for Draft { role, path, base, text } in files {
-            let mut disk = DiskFile::new(&self.folder, &path);
-            // Read the file only to detect its line endings.
-            disk.read(&self.folder, |_, _| Ok(())).ok();
-            disk.known = base;
-            let file = match role {
-                Role::Scene => {
-                    if path.is_empty() || self.open_scene(Some(&path)).is_err() {
-                        self.open_scene(None)?;
-                    }
-                    self.document.scene()
-                }
-                Role::Data => self
-                    .open_file(&path, false)
-                    .or_else(|_| self.document.add_file(&path, b"{}"))?,
-                Role::Text => {
-                    self.close_tab(&disk.path);
-                    self.tabs.push(disk.path.clone());
-                    let mut file = TextFile::new(disk.clone());
-                    file.read(&self.folder).ok();
-                    (file.disk, file.text) = (disk, text);
-                    self.texts.push(file);
-                    continue;
-                }
-            };
-            self.disk_files.retain(|(known, _)| *known != file);
-            self.disk_files.extend((!path.is_empty()).then_some((file, disk)));
-            self.document.set_path(file, &path);
-            let command = Command::Replace { file, name: path.clone(), bytes: text.into() };
-            self.document.apply("Recover", command)?;
-            if self.document.syntax_error(file).is_some() {
-                self.open_tab(&path).ok();
-            }
-        }
-        self.document.commit();
-        shown.iter().try_for_each(|path| self.open_scene(Some(path)))?;
-        self.reconcile_tabs()?;
-        self.recovery.adopt(recovered);
-        Ok(())
     }
 
     /// Reloads the files that pass a test, which also gets whether the file is saved.
@@ -292,34 +196,4 @@ impl OpenFiles {
         self.reconcile_tabs()?;
         Ok(file)
     }
-
-    /// Snapshots the unsaved work for another thread: serialising a large scene outlasts a frame.
-    fn drafts(&self) -> impl FnOnce() -> Drafts + Send + use<> {
-        let draft = |role, disk: Option<&DiskFile>, text: &str| {
-            let path = disk.map(|disk| disk.path.clone()).unwrap_or_default();
-            Draft { role, path, base: disk.and_then(|disk| disk.known), text: text.into() }
-        };
-        let untitled = self.untitled().map(|file| (file, None));
-        let files = untitled.chain(self.disk_files().map(|(file, disk)| (file, Some(disk))));
-        let tree = Arc::new(self.document.tree().clone());
-        let of_file = |(file, disk): (FileId, _)| {
-            let role = if file.is_scene { Role::Scene } else { Role::Data };
-            (draft(role, disk, ""), self.document.deferred_text(file, Arc::clone(&tree)))
-        };
-        let files: Vec<_> =
-            files.filter(|(file, _)| !self.document.is_saved(*file)).map(of_file).collect();
-        let texts = self.texts.iter().filter(|it| !it.is_saved());
-        let texts: Vec<_> = texts.map(|it| draft(Role::Text, Some(&it.disk), &it.text)).collect();
-        let scene = self.scene_path().map(String::from);
-        move || {
-            let files = files.into_iter().map(|(draft, text)| Draft { text: text(), ..draft });
-            Drafts { scene, files: files.chain(texts).collect() }
-        }
-    }
-}
-
-/// Creates the editor's folder, with a .gitignore that hides it from version control.
-fn make_editor_folder(folder: &Folder) -> Result<(), Error> {
-    let path = format!("{EDITOR_FOLDER}/.gitignore");
-    if folder.path().join(&path).exists() { Ok(()) } else { folder.write(&path, b"*\n") }
 }

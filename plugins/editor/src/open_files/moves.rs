@@ -4,17 +4,15 @@
 //! the document at once, and each file that names a moved one is mended there too. Unsaved edits
 //! stay unsaved, and the project is whole with or without them.
 
+use super::disk_file::failed;
+use super::journal::{Journal, take_back_abandoned_move};
+use super::mending::{Mending, read_text};
 use super::{DiskFile, OPTIONS, OpenFiles};
-use crate::document::{
-    Command, Document, FileMoves, canonical, may_name_files, names_file, plain_text,
-};
-use scurry::files::{self, project_files};
-use scurry::{Error, Folder};
+use crate::document::{Command, Document, FileMoves, names_file, plain_text};
+use scurry::Error;
+use scurry::files::{fold_case, project_files};
 use std::fs;
 use std::path::Path;
-
-/// A larger file of an unknown kind is taken to hold no paths.
-const MAX_UNKNOWN_BYTES: u64 = 1 << 20;
 
 /// What a move has done to the disk.
 pub struct Moved {
@@ -23,24 +21,17 @@ pub struct Moved {
     pub mended: Vec<String>,
 }
 
-/// A file whose text on disk must change.
-struct Mending {
-    path: String,
-    before: Vec<u8>,
-    after: String,
-}
-
 impl OpenFiles {
     /// The files among `listing` that name a file, or one in a folder. Unsaved edits count.
     pub fn users(&self, used: &str, listing: &[String]) -> Vec<String> {
-        let wanted = used.to_lowercase();
+        let wanted = fold_case(used);
         let uses = |path: &&String| {
             let text = match self.file(path).is_some() || self.tabs.contains(path) {
                 true => Some(self.text(path)),
                 false => read_text(&self.folder, path).map(|(_, text)| text),
             };
             text.is_some_and(|text| {
-                names_file(path, &text, |it| below(&it.to_lowercase(), &wanted).is_some())
+                names_file(path, &text, |it| below(&fold_case(it), &wanted).is_some())
             })
         };
         listing.iter().filter(|path| below(path, used).is_none()).filter(uses).cloned().collect()
@@ -52,7 +43,7 @@ impl OpenFiles {
         let is_awkward =
             |it: &char| (it.is_control() || "\"'`#:*?<>|".contains(*it)) && !from.contains(*it);
         let place = self.folder.place(to)?;
-        let to = canonical(&self.folder.true_path(to));
+        let to = self.folder.true_path(to);
         if let Some(letter) = to.chars().find(is_awkward) {
             refuse(format!("a path cannot have {letter:?}"))
         } else if to.split('/').skip(1).any(|step| step.starts_with('.')) {
@@ -75,12 +66,13 @@ impl OpenFiles {
         let mut pairs = Vec::new();
         files_at(self.folder.path(), from, &mut pairs).map_err(|it| failed(it, from))?;
         let pair = |path: String| (path.clone(), format!("{to}{}", &path[from.len()..]));
-        let moves = FileMoves::new(pairs.into_iter().map(pair).collect());
+        let listing = project_files(self.folder.path(), &[])?;
+        let moves = FileMoves::new(pairs.into_iter().map(pair).collect()).among(&listing);
         // The disk goes first, so that a failure leaves no step in the history.
-        let mendings = move_on_disk(&self.folder, &moves)?;
+        let made = self.move_on_disk(&moves)?;
         self.document.apply("Move file", Command::MoveFiles(moves.clone()))?;
         self.document.take_moves();
-        Ok(self.follow(&moves, mendings))
+        Ok(self.follow(&moves, made))
     }
 
     /// Undoes or redoes a step, and has the disk follow if that moves files. After an error
@@ -90,8 +82,8 @@ impl OpenFiles {
             [is_redo, !is_redo].map(|it| if it { Document::redo } else { Document::undo });
         there(&mut self.document);
         let Some(moves) = self.document.take_moves().pop() else { return Ok(None) };
-        match move_on_disk(&self.folder, &moves) {
-            Ok(mendings) => Ok(Some(self.follow(&moves, mendings))),
+        match self.move_on_disk(&moves) {
+            Ok(made) => Ok(Some(self.follow(&moves, made))),
             Err(error) => {
                 back(&mut self.document);
                 self.document.take_moves();
@@ -100,8 +92,21 @@ impl OpenFiles {
         }
     }
 
-    /// Updates what is known of the disk, and the texts outside the document, after a move.
-    fn follow(&mut self, moves: &FileMoves, mendings: Vec<Mending>) -> Moved {
+    /// Moves the files and mends the project's texts, or else takes back what it has done.
+    fn move_on_disk(&mut self, moves: &FileMoves) -> Result<(Journal, Vec<Mending>), Error> {
+        take_back_abandoned_move(&self.folder)?;
+        let mendings = Mending::all(&self.folder, moves)?;
+        let journal = Journal::begin(&self.folder, moves, &mendings, self.recovery.settled_path())?;
+        let outcome: Result<(), Error> = journal.forward(&mendings).collect();
+        match outcome {
+            Ok(()) => Ok((journal, mendings)),
+            Err(error) => journal.take_back().and(Err(error)),
+        }
+    }
+
+    /// Updates what is known of the disk, the texts outside the document and the copy of the
+    /// unsaved work. Only then is the move final.
+    fn follow(&mut self, moves: &FileMoves, (journal, mendings): (Journal, Vec<Mending>)) -> Moved {
         // A file that was deleted earlier may have had one of the new paths.
         let is_replaced = |disk: &DiskFile| moves.pairs().iter().any(|(_, to)| *to == disk.path);
         for (file, _) in self.disk_files.extract_if(.., |(_, disk)| is_replaced(disk)) {
@@ -133,6 +138,9 @@ impl OpenFiles {
             disk.path = moved(&disk.path);
         }
         self.tabs = self.tabs.iter().map(moved).collect();
+        for error in [self.autosave(true), journal.close()].into_iter().filter_map(Result::err) {
+            log::error!("{error}");
+        }
         Moved { moves: moves.clone(), mended: mendings.iter().map(|it| moved(&it.path)).collect() }
     }
 }
@@ -140,39 +148,6 @@ impl OpenFiles {
 /// The rest of a path after a file or a folder that it is, or lies in.
 pub fn below<'p>(path: &'p str, top: &str) -> Option<&'p str> {
     path.strip_prefix(top).filter(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-/// Moves the files and mends the project's texts, or else takes back what it has done.
-fn move_on_disk(folder: &Folder, moves: &FileMoves) -> Result<Vec<Mending>, Error> {
-    let mend = |path: String| {
-        let (before, text) = read_text(folder, &path)?;
-        Some(Mending { after: moves.mend(&path, &text)?, path, before })
-    };
-    let mendings = Vec::from_iter(project_files(folder.path(), &[])?.into_iter().filter_map(mend));
-    let (mut written, mut moved) = (0, 0);
-    let mut write =
-        |it: &Mending| folder.write(&it.path, it.after.as_bytes()).map(|()| written += 1);
-    let mut shift = |(from, to): &(String, String)| rename(folder, from, to).map(|()| moved += 1);
-    let outcome = mendings.iter().try_for_each(&mut write);
-    let outcome = outcome.and_then(|()| moves.pairs().iter().try_for_each(&mut shift));
-    if outcome.is_err() {
-        moves.pairs()[..moved].iter().for_each(|(from, to)| _ = rename(folder, to, from));
-        mendings[..written].iter().for_each(|it| _ = folder.write(&it.path, &it.before));
-    }
-    outcome.map(|()| mendings)
-}
-
-/// Renames one file without overwriting another, and removes the folders that this leaves empty.
-fn rename(folder: &Folder, from: &str, to: &str) -> Result<(), Error> {
-    let (source, target) = (folder.place(from)?, folder.place(to)?);
-    if target.exists() {
-        return Err(Error::custom("a file is in the way").in_file(to, None));
-    }
-    let made = target.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| fs::rename(&source, &target)).map_err(|cause| failed(cause, from))?;
-    let mut parents = source.ancestors().skip(1).take(from.matches('/').count().saturating_sub(1));
-    parents.try_for_each(fs::remove_dir).ok();
-    Ok(())
 }
 
 /// Lists a file, or all within a folder. A link is a file, wherever it leads.
@@ -185,20 +160,4 @@ fn files_at(project: &Path, path: &str, found: &mut Vec<String>) -> std::io::Res
     fs::read_dir(place)?.try_for_each(|entry| {
         files_at(project, &format!("{path}/{}", entry?.file_name().display()), found)
     })
-}
-
-/// A file's bytes and its text, if it may hold paths.
-fn read_text(folder: &Folder, path: &str) -> Option<(Vec<u8>, String)> {
-    let is_small =
-        || folder.path().join(path).metadata().is_ok_and(|it| it.len() <= MAX_UNKNOWN_BYTES);
-    let is_known = may_name_files(path);
-    let bytes = is_known.unwrap_or_else(is_small).then(|| folder.read(path).ok())??;
-    // Only the JSON reader knows UTF-16.
-    let decode = || Some(files::Document::parse(path, &bytes).ok()?.text().to_owned());
-    let text = str::from_utf8(&bytes).ok().map(String::from).or_else(decode)?;
-    (is_known.is_some() || decode().is_some()).then_some((bytes, text))
-}
-
-fn failed(cause: std::io::Error, path: &str) -> Error {
-    Error::custom(cause).in_file(path, None)
 }

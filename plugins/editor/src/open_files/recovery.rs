@@ -5,7 +5,7 @@
 //! So a file with a free lock was abandoned, and two editors never share a file.
 
 use super::disk_file::Digest;
-use super::{EDITOR_FOLDER, make_editor_folder};
+use super::editor_folder;
 use scurry::{Error, Folder};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -57,7 +57,7 @@ pub(super) struct Recovery {
 impl RecoveryFile {
     /// Locks and reads an abandoned recovery file, if any. An unreadable file is left in place.
     pub fn find_abandoned(folder: &Folder) -> Option<(Self, Drafts)> {
-        let entries = fs::read_dir(folder.path().join(EDITOR_FOLDER)).ok()?.flatten();
+        let entries = fs::read_dir(folder.path().join(editor_folder::path(""))).ok()?.flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).find_map(|name| {
             let number = name.strip_prefix(PREFIX)?.strip_suffix(".json")?.parse().ok()?;
             let file = Self::take(folder, number).ok()??;
@@ -74,17 +74,15 @@ impl RecoveryFile {
 
     /// `None` if another editor has locked this number.
     fn take(folder: &Folder, number: u32) -> Result<Option<Self>, Error> {
-        let place = folder.place(&format!("{EDITOR_FOLDER}/{PREFIX}{number}.lock"))?;
-        let failed = |cause| Error::custom(cause).in_file(place.display(), None);
-        let lock = File::options().append(true).create(true).open(&place).map_err(failed)?;
+        let lock = editor_folder::lock_file(folder, &format!("{PREFIX}{number}.lock"))?;
         // On a system without file locks, an unlocked autosave is better than none.
         let is_taken = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
-        let path = format!("{EDITOR_FOLDER}/{PREFIX}{number}.json");
+        let path = editor_folder::path(&format!("{PREFIX}{number}.json"));
         Ok((!is_taken).then(|| Self { folder: folder.clone(), path, lock }))
     }
 
     fn fresh(folder: &Folder) -> Result<Self, Error> {
-        make_editor_folder(folder)?;
+        editor_folder::make(folder)?;
         let is_unused = |file: &Self| !folder.path().join(&file.path).exists();
         let mut number = 1;
         loop {
@@ -127,6 +125,12 @@ impl Recovery {
     pub fn finish(&mut self) -> Result<(), Error> {
         let Some(writer) = self.writer.take() else { return Ok(()) };
         writer.join().unwrap_or_else(|_| Err(Error::custom("the recovery thread panicked")))
+    }
+
+    /// The path of the recovery file, if there is one, once no autosave is writing it.
+    pub fn settled_path(&mut self) -> Option<&str> {
+        self.finish().ok();
+        self.file.as_ref().map(|file| file.path.as_str())
     }
 
     /// Deletes the recovery file.

@@ -5,17 +5,23 @@ use super::{DiskFile, OpenFiles};
 use crate::document::{Command, Document, FileId, Key};
 use rustc_hash::FxHashSet;
 use scurry::Error;
-use scurry::files::FileKind;
+use scurry::files::{FileKind, SCENE_VERSION};
 
 /// The title of a scene with no file.
 pub(super) const UNTITLED: &str = "Untitled";
 
 /// A new scene has a light and a camera, so that it shows something when it is played.
-pub(super) const NEW_SCENE: &str = r#"{"version": 1, "type": "Nut", "name": "Scene", "children": [
+pub(super) fn new_scene() -> Vec<u8> {
+    let children = r#"[
     {"type": "LightNut", "name": "Sun", "position": [-4, 5, 0], "yawPitchRoll": [-0.7, -0.75, 0],
      "lightType": "directional", "intensity": 0.7, "ambientIntensity": 0.45},
     {"type": "CameraNut", "name": "Camera", "position": [0, 4, -8], "yawPitchRoll": [0, -0.4, 0], "isActive": true}
-]}"#;
+]"#;
+    format!(
+        r#"{{"version": {SCENE_VERSION}, "type": "Nut", "name": "Scene", "children": {children}}}"#
+    )
+    .into()
+}
 
 impl OpenFiles {
     /// The scenes that have tabs, in order.
@@ -28,7 +34,7 @@ impl OpenFiles {
     pub fn open_scene(&mut self, path: Option<&str>) -> Result<(), Error> {
         let scene = match path {
             Some(path) => self.open_file(path, true)?,
-            None => self.document.add_scene("", NEW_SCENE.as_bytes())?,
+            None => self.document.add_scene("", &new_scene())?,
         };
         let former = self.document.scene();
         if self.path(former).is_none() && self.document.labels() == [None; 2] {
@@ -70,8 +76,7 @@ impl OpenFiles {
         self.scenes.retain(|it| *it != scene);
         if self.document.scene() == scene {
             let neighbour = self.scenes.get(at).or(self.scenes.last()).copied();
-            let next =
-                neighbour.map_or_else(|| self.document.add_scene("", NEW_SCENE.as_bytes()), Ok)?;
+            let next = neighbour.map_or_else(|| self.document.add_scene("", &new_scene()), Ok)?;
             self.show_scene(next);
         }
         Ok(())

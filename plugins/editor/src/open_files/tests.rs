@@ -199,7 +199,7 @@ fn a_copy_with_two_drafts_of_one_file_gives_its_text_and_an_undo_the_other_draft
 #[test]
 fn a_deleted_file_is_kept_in_the_trash() {
     let dir = project();
-    let trashed = open(&dir).delete("./level.nut").unwrap();
+    let trashed = editor_folder::move_to_trash(&Folder::new(dir.path()), "./level.nut").unwrap();
     assert!(!dir.path().join("level.nut").exists());
     assert_eq!(read(&dir, &trashed), FILES[0].1);
 }
@@ -243,6 +243,42 @@ fn a_move_that_cannot_be_made_or_undone_changes_nothing() {
     assert!(files.travel(false).is_err_and(|it| it.to_string().contains("in the way")));
     assert_eq!([read(&dir, "red.mat"), read(&dir, "rust.mat")], ["{}", FILES[1].1]);
     assert!(read(&dir, "level.nut").contains("rust.mat") && files.unsaved(true).is_empty());
+}
+
+#[test]
+fn a_move_that_fails_halfway_is_taken_back() {
+    let dir = project();
+    let level = r#"{"material": "RED.mat"}"#;
+    ["level.nut", "locked.nut"]
+        .iter()
+        .for_each(|it| fs::write(dir.path().join(it), level).unwrap());
+    let mut permissions = dir.path().join("locked.nut").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(dir.path().join("locked.nut"), permissions).unwrap();
+    let mut files = open(&dir);
+    let refusal = files.move_path("./red.mat", "paints/rust.mat").err().unwrap();
+    assert!(refusal.to_string().contains("locked.nut") && !dir.path().join("paints").exists());
+    assert_eq!([read(&dir, "level.nut"), read(&dir, "red.mat")], [level, FILES[1].1]);
+    assert!(take_back_abandoned_move(&files.folder).unwrap().is_none());
+}
+
+#[test]
+fn after_a_crash_right_after_a_move_the_unsaved_work_has_the_new_paths() {
+    let dir = project();
+    fs::write(dir.path().join("level.nut"), r#"{"material": "red.mat"}"#).unwrap();
+    let mut crashed = open(&dir);
+    edit_all(&mut crashed);
+    crashed.autosave(true).unwrap();
+    crashed.move_path("./red.mat", "rust.mat").unwrap();
+    drop(crashed);
+
+    let mut files = OpenFiles::new(Folder::new(dir.path()));
+    assert!(take_back_abandoned_move(&files.folder).unwrap().is_none());
+    let (file, drafts) = RecoveryFile::find_abandoned(&files.folder).unwrap();
+    files.recover(file, drafts).unwrap();
+    files.save(false).unwrap();
+    assert!(["rust.mat", "Mine"].iter().all(|it| read(&dir, "level.nut").contains(it)));
+    assert!(read(&dir, "rust.mat").contains("smoothness") && !dir.path().join("red.mat").exists());
 }
 
 #[test]

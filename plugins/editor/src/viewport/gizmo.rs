@@ -3,7 +3,7 @@
 //! The gizmo is hand-written because `transform-gizmo-egui` lags behind the GUI's version of egui,
 //! and would hold back every upgrade. The geometry is small, and reuses the viewport's [`View`].
 
-use super::camera::View;
+use super::view::View;
 use crate::form::AXIS_COLORS;
 use crate::placement::Placement;
 use scurry::glam::{Quat, Vec3};

@@ -1,8 +1,8 @@
 //! Knobs: points in the viewport that are dragged to size a collider, or to aim and limit a joint.
 
-use super::camera::{Ray, View};
 use super::gizmo::{HIGHLIGHT, PICK_RADIUS, Tool};
 use super::markers::WirePainter;
+use super::view::{Ray, View};
 use crate::document::{Command, Key, Properties, assign, entry};
 use crate::placement::{json_number, rounded};
 use crate::session::Session;

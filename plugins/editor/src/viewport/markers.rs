@@ -1,7 +1,8 @@
 //! The viewport's overlays: the grid, and markers for nuts that have no mesh.
 
-use super::camera::{Camera, View};
+use super::camera::Camera;
 use super::pick::{Bounds, corners};
+use super::view::View;
 use scurry::glam::{Affine3A, Vec2, Vec3};
 use scurry::{CameraNut, CharacterNut, LightNut, LightType, NutRef, World};
 use scurry_gui::egui::{self, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};

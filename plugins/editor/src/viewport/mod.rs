@@ -10,6 +10,7 @@ mod playing;
 mod pointer;
 mod preview;
 mod toolbar;
+mod view;
 
 pub use camera::Camera;
 pub use toolbar::Toolbar;
@@ -17,7 +18,6 @@ pub use toolbar::Toolbar;
 use crate::document::{FileId, Key, Place};
 use crate::placement::Placement;
 use crate::session::{Dragged, Session};
-use camera::{Ray, View};
 use gizmo::{Gizmo, Tool};
 use markers::WirePainter;
 use pick::{Picker, grow};
@@ -35,6 +35,7 @@ use scurry_gui::egui::{
     self, Color32, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo, accesskit::Role,
     pos2,
 };
+use view::{Ray, View};
 
 /// The most nuts that a frame visits to outline the selection.
 const OUTLINE_BUDGET: usize = 2000;

@@ -1,6 +1,6 @@
 //! Picking: ray casts against meshes, and the bounding boxes of nuts. It needs no colliders.
 
-use super::camera::Ray;
+use super::view::Ray;
 use rustc_hash::FxHashMap;
 use scurry::glam::{Affine3A, BVec3, Vec3};
 use scurry::{Mesh, MeshNut, NutRef, World, WorldNut};

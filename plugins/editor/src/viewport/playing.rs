@@ -1,6 +1,7 @@
 //! The viewport in play: the timeline, and a camera of its own in a pause.
 
-use super::camera::{Camera, Ray};
+use super::camera::Camera;
+use super::view::Ray;
 use super::{Viewport, navigate};
 use crate::action::Action;
 use crate::session::Session;

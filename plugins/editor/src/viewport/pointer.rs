@@ -1,10 +1,10 @@
 //! The left mouse button in the viewport: what a click selects, and what a drag takes hold of.
 
-use super::camera::View;
 use super::gizmo::{Gizmo, GizmoPart, Tool};
 use super::hud::{PanelDrag, Widget};
 use super::knobs::{self, Knob};
 use super::markers::{self, MARKER_RADIUS, SELECTED};
+use super::view::View;
 use super::{Viewport, pick};
 use crate::document::Key;
 use crate::placement::Placement;

@@ -6,7 +6,7 @@ use crate::dialogs::{Dialog, Purpose};
 use crate::dock::Dock;
 use crate::document::{Command, Place};
 use crate::open_files::OpenFiles;
-use crate::templates::{NEW_FILES, PLAYER_SCRIPT};
+use crate::templates::PLAYER_SCRIPT;
 use scurry::{Error, Texture, World};
 use scurry_gui::WorldGui;
 
@@ -67,11 +67,7 @@ impl Workbench {
                 self.save(false, None, world);
             }
             Action::Save | Action::SaveAs => self.ask_name(Purpose::SaveAs(None), world),
-            Action::NewFile(extension) => {
-                if let Some((.., contents)) = NEW_FILES.into_iter().find(|it| it.1 == extension) {
-                    self.ask_name(Purpose::New(contents), world);
-                }
-            }
+            Action::NewFile(extension) => self.ask_name(Purpose::New(extension), world),
             Action::ExportPrefab => {
                 if let Some(nut) = self.session.selection.primary() {
                     let nut = self.session.tree().whole(nut);

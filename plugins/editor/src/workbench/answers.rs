@@ -3,7 +3,9 @@
 use super::Workbench;
 use crate::action::Action;
 use crate::dialogs::{Answer, Dialog, PathPrompt, Purpose};
+use crate::open_files::editor_folder;
 use crate::session::Session;
+use crate::templates::new_file;
 use scurry::files::FileKind;
 use scurry::{Error, World};
 
@@ -41,7 +43,7 @@ impl Workbench {
         if session.files.folder.place(&path)?.exists()
             && !matches!(prompt.purpose, Purpose::Move(..))
         {
-            session.files.copy_to_trash(&path)?;
+            editor_folder::copy_to_trash(&session.files.folder, &path)?;
         }
         match prompt.purpose {
             Purpose::SaveAs(_) if session.places(&path) => {
@@ -60,8 +62,8 @@ impl Workbench {
                 session.rebuild(world);
             }
             Purpose::Move(from, _) => self.perform(Action::MoveFile(from, Some(path)), world),
-            Purpose::New(contents) => {
-                session.files.folder.write(&path, contents.as_bytes())?;
+            Purpose::New(extension) => {
+                session.files.folder.write(&path, new_file(extension).as_bytes())?;
                 if matches!(FileKind::of(&path), FileKind::Other | FileKind::StateMachine) {
                     session.requests.push(Action::OpenText(path, None));
                 } else {
@@ -76,7 +78,7 @@ impl Workbench {
     /// Deletes a file. Its scene stays open if it has unsaved edits, so that they are not lost.
     fn delete(&mut self, path: &str, world: &mut World) -> Result<(), Error> {
         let Session { files, log, .. } = &mut self.session;
-        log.info(format!("Moved {path} to {}", files.delete(path)?));
+        log.info(format!("Moved {path} to {}", editor_folder::move_to_trash(&files.folder, path)?));
         if let Some(scene) = files.file(path).filter(|it| it.is_scene && files.is_saved(path)) {
             self.perform(Action::CloseScene(Some(scene)), world);
         }

@@ -6,7 +6,6 @@ use crate::dialogs::{Dialog, PathPrompt, Purpose};
 use crate::document::{FileId, stem};
 use crate::open_files::{Moved, OpenFiles, SaveError, is_script};
 use crate::session::Session;
-use crate::templates::NEW_FILES;
 use scurry::{Error, NutId, World};
 use serde_json::json;
 
@@ -64,9 +63,7 @@ impl Workbench {
             Purpose::Prefab(nut) => {
                 (beside(&self.session.tree().name(*nut).to_lowercase()), ".nut")
             }
-            Purpose::New(contents) => {
-                (beside("new"), NEW_FILES.iter().find(|it| it.2 == *contents).map_or("", |it| it.1))
-            }
+            Purpose::New(extension) => (beside("new"), *extension),
             Purpose::Move(from, _) => {
                 let (path, is_file) =
                     (from.trim_start_matches("./"), self.session.listing.contains(from));

@@ -15,14 +15,15 @@ mod workspace;
 
 use crate::action::Action;
 use crate::dialogs::Dialog;
-use crate::dock::{Dock, Panels, apply_style};
+use crate::dock::{Dock, Panels};
 use crate::menus;
 use crate::message_log::MessageLog;
-use crate::open_files::RecoveryFile;
+use crate::open_files::{RecoveryFile, take_back_abandoned_move};
 use crate::session::Session;
+use crate::style::apply_style;
 use idle::Idleness;
 use scurry::glam::UVec2;
-use scurry::{InputEvent, WindowChange, World};
+use scurry::{Error, InputEvent, WindowChange, World};
 use scurry_gui::egui::{Id, Panel, Ui, UiBuilder};
 use workspace::Memory;
 
@@ -31,6 +32,9 @@ const UPKEEP_PERIOD: f32 = 1.0;
 
 /// A smaller game window is enlarged to this size.
 const MIN_SIZE: UVec2 = UVec2::new(1280, 720);
+
+/// The option that names the scene with which the game starts.
+const FIRST_SCENE: &str = "On Load Nut";
 
 pub struct Workbench {
     session: Session,
@@ -50,6 +54,7 @@ pub struct Workbench {
 impl Workbench {
     /// Opens the project as it was left, or else the scene that the game starts with.
     pub fn new(log: MessageLog, world: &mut World) -> Self {
+        take_back_move(world, &log).unwrap_or_else(|error| log.report(&error));
         let (panels, session) = (Panels::new(world), Session::new(log, world));
         if world.window().fullscreen {
             world.change_window(WindowChange::Fullscreen(false));
@@ -188,4 +193,14 @@ impl Workbench {
             world.change_window(WindowChange::Name(name));
         }
     }
+}
+
+/// Takes back a move that a kill has interrupted, before any file is opened.
+fn take_back_move(world: &mut World, log: &MessageLog) -> Result<(), Error> {
+    let Some(back) = take_back_abandoned_move(&world.folder())? else { return Ok(()) };
+    log.info("The editor ended while it moved files. That move is taken back".into());
+    // The engine has read the options as the move left them.
+    let first = world.option(FIRST_SCENE)?.as_str().map(|it| world.folder().true_path(it));
+    let former = first.and_then(|path| back.destination(&path));
+    former.map_or(Ok(()), |path| world.set_option(FIRST_SCENE, path.into()))
 }

@@ -1,22 +1,25 @@
 //! What the editor remembers of a project between runs: the layout, the open files and the views.
 //!
 //! It is one person's, so it lies in the project's hidden folder. It holds no work, so a file that
-//! cannot be read or written is passed over.
+//! cannot be read or written is passed over. One of a newer version is also left as it is.
 
-use super::Workbench;
+use super::{FIRST_SCENE, Workbench};
 use crate::dock::{Dock, Layout};
 use crate::document::{FileId, Key, Paths};
-use crate::open_files::OpenFiles;
+use crate::open_files::{OpenFiles, editor_folder};
 use crate::viewport::{Camera, Toolbar};
 use rustc_hash::FxHashSet;
 use scurry::World;
+use scurry::files::{FORMAT_VERSION, FileKind};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 const FILE: &str = "workspace.json";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Workspace {
+    version: u32,
     layout: Option<Layout>,
     toolbar: Toolbar,
     scenes: Vec<SceneView>,
@@ -40,18 +43,22 @@ struct SceneView {
 pub struct Memory {
     stored: Workspace,
     seen: Workspace,
+    is_newer: bool,
 }
 
 impl Workbench {
     pub(super) fn restore_workspace(&mut self, world: &mut World) {
-        let Self { session, panels, dock, .. } = self;
-        let read =
-            session.files.read_private(FILE).ok().and_then(|it| serde_json::from_slice(&it).ok());
-        let Workspace { layout, toolbar, scenes, shown, texts } = read.unwrap_or_default();
+        let Self { session, panels, dock, memory, .. } = self;
+        let bytes = editor_folder::read(&session.files.folder, FILE).unwrap_or_default();
+        let json: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        memory.is_newer = json["version"].as_u64() > Some(FORMAT_VERSION.into());
+        let read = Workspace::deserialize(json).ok().filter(|_| !memory.is_newer);
+        let Workspace { layout, toolbar, scenes, shown, texts, .. } = read.unwrap_or_default();
+        let is_scene = |path: &String| FileKind::of(path) == FileKind::Scene;
         *dock = layout.as_ref().and_then(Dock::with_layout).unwrap_or_default();
         panels.viewport.toolbar = toolbar.checked();
         for SceneView { path, camera, hidden, locked } in scenes {
-            if session.files.open_scene(Some(&path)).is_ok() {
+            if is_scene(&path) && session.files.open_scene(Some(&path)).is_ok() {
                 panels.viewport.set_camera(session.files.document.scene(), camera);
                 let mut paths = session.files.document.paths();
                 session.hidden.extend(hidden.iter().filter_map(|it| paths.find(it)));
@@ -59,9 +66,9 @@ impl Workbench {
             }
         }
         texts.iter().for_each(|path| _ = session.files.open_tab(path));
-        let (first, log) = (world.option("On Load Nut").unwrap_or_default(), session.log.clone());
+        let (first, log) = (world.option(FIRST_SCENE).unwrap_or_default(), session.log.clone());
         let open = |files: &mut OpenFiles| {
-            shown.iter().for_each(|path| _ = files.open_scene(Some(path)));
+            shown.filter(is_scene).iter().for_each(|path| _ = files.open_scene(Some(path)));
             if files.scene_path().is_none() {
                 files.open_scene(first.as_str()).unwrap_or_else(|error| log.report(&error));
             }
@@ -76,9 +83,9 @@ impl Workbench {
     pub(super) fn remember_workspace(&mut self, is_final: bool) {
         let now = self.workspace();
         let is_settled = std::mem::replace(&mut self.memory.seen, now.clone()) == now;
-        if (is_settled || is_final) && now != self.memory.stored {
+        if (is_settled || is_final) && now != self.memory.stored && !self.memory.is_newer {
             let text = serde_json::to_vec_pretty(&now).unwrap_or_default();
-            self.session.files.write_private(FILE, &text).ok();
+            editor_folder::write(&self.session.files.folder, FILE, &text).ok();
             self.memory.stored = now;
         }
     }
@@ -102,6 +109,7 @@ impl Workbench {
             })
         };
         Workspace {
+            version: FORMAT_VERSION,
             layout: self.dock.layout(),
             toolbar: self.panels.viewport.toolbar,
             scenes: files.scenes().iter().filter_map(view).collect(),

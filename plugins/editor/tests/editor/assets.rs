@@ -46,6 +46,43 @@ fn renaming_a_model_in_use_mends_every_file_in_one_step() {
 }
 
 #[test]
+fn a_placed_model_with_no_name_keeps_its_name_when_its_file_is_renamed() {
+    let project = fleet();
+    let ann = json!({"type": "Walker", "name": "Ann", "friend": "../ship"});
+    let scene =
+        json!({"type": "Nut", "name": "Scene", "children": [{"prefab": "art/ship.obj"}, ann]});
+    project.write("main.nut", scene.to_string());
+    let mut editor = project.edit();
+    editor.choose("art/ship.obj", "Rename or move…");
+    editor.type_in("boat");
+    editor.press(&[Key::Enter]);
+    assert!(project.read("main.nut").contains("boat.obj") && !editor.is_unsaved());
+    assert_eq!(editor.get("Ann", "friend"), json!(editor.nut("ship").unwrap().id()));
+    assert_sound(&project);
+
+    editor.ctrl(Key::Z);
+    assert_eq!((project.json("main.nut"), editor.is_unsaved()), (scene, false));
+}
+
+#[test]
+fn a_move_that_a_kill_has_interrupted_is_taken_back_as_the_editor_opens() {
+    let project = Project::new(json!([cube("A", [0.0; 3])]));
+    let journal = json!({
+        "version": 1,
+        "pairs": [["./main.nut", "./levels/one.nut"]],
+        "rewrites": [{"path": "./options.json", "after": 0}],
+    });
+    project.write(".scurry/move/journal.json", journal.to_string());
+    project.write(".scurry/move/0", OPTIONS);
+    project.write("levels/one.nut", project.read("main.nut"));
+    project.write("options.json", OPTIONS.replace("main.nut", "levels/one.nut"));
+    let editor = project.edit();
+    assert!(editor.says("taken back") && editor.rows() == ["Scene", "A"]);
+    assert_eq!(project.read("options.json"), OPTIONS);
+    assert!(!project.path("levels").exists() && !project.path(".scurry/move").exists());
+}
+
+#[test]
 fn a_file_and_a_folder_are_dragged_into_folders() {
     let project = fleet();
     let mut editor = project.edit();

@@ -105,6 +105,7 @@ fn a_scene_is_made_saved_opened_and_deleted() {
     editor.fill("Path", "levels/two");
     let mut game = project.app().option("On Load Nut", "levels/two.nut").strict().build().unwrap();
     game.step().unwrap();
+    assert_eq!(project.json("levels/two.nut")["version"], scurry::files::SCENE_VERSION);
 
     editor.double_click("main.nut");
     assert_eq!(editor.rows(), ["Scene", "A"]);
@@ -134,6 +135,16 @@ fn an_exported_subtree_becomes_a_prefab_in_its_place() {
         json!([{"prefab": "./tower.nut", "name": "Tower", "position": [1.0, 2.0, 3.0]}])
     );
     assert_eq!(project.json("tower.nut")["children"], tower["children"]);
+}
+
+#[test]
+fn a_prefab_has_the_version_of_the_scene_that_it_was_exported_from() {
+    let project = one_cube();
+    project.write("main.nut", project.read("main.nut").replacen('{', "{\"version\": 1, ", 1));
+    let mut editor = project.edit();
+    editor.choose("A", "Export as prefab…");
+    editor.press(&[Key::Enter]);
+    assert_eq!(project.json("a.nut")["version"], 1);
 }
 
 #[test]

@@ -66,6 +66,26 @@ fn the_menu_states_are_a_list_that_is_unset_at_first() {
 }
 
 #[test]
+fn the_icon_and_the_graphics_api_are_typed_even_through_texts_that_are_refused() {
+    let project = Project::new(json!([]));
+    project.write("icon.png", Image { width: 1, height: 1, rgba: vec![255; 4] }.to_png().unwrap());
+    let mut editor = project.edit();
+    editor.click("Settings tab");
+    let options =
+        [("Icon", "", "icon.png"), ("Graphics API", "auto", "vulkan"), ("Game Id", "", "Oak Wood")];
+    for (option, default, typed) in options {
+        editor.fill("Search settings", option);
+        assert_eq!(editor.value(option), default);
+        editor.fill(option, typed);
+        editor.ctrl(Key::S);
+        assert!(project.read("options.json").contains(&format!(r#""{option}": "{typed}""#)));
+    }
+    editor.fill("Search settings", "api");
+    editor.fill("Graphics API", "glide");
+    assert!(editor.value("Graphics API") == "vulkan" && !editor.is_unsaved());
+}
+
+#[test]
 fn the_console_filters_by_level_and_by_words() {
     let project = Project::new(json!([]));
     let mut editor = project.edit();

@@ -1,6 +1,7 @@
 //! Paths between nuts, while the nuts are cut, pasted, deleted and exported.
 
 use crate::harness::*;
+use std::collections::BTreeMap;
 
 /// Ann's friend is Bob, whose friend is the cart.
 fn friends() -> Project {
@@ -78,4 +79,35 @@ fn moving_a_scripts_target_logs_no_error() {
     assert_eq!(editor.get("Pointer", "target"), json!(editor.nut("Blue/Red").unwrap().id()));
     editor.ctrl(Key::Z);
     assert!(!editor.says("leads to no nut"));
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Rack {
+    guns: Vec<NutId>,
+    hands: BTreeMap<String, NutId>,
+    ammo: BTreeMap<NutId, u32>,
+    labels: Vec<String>,
+}
+
+impl Nut for Rack {
+    type Base = WorldNut;
+}
+
+#[test]
+fn paths_to_a_child_follow_it_in_lists_and_maps_and_other_texts_do_not() {
+    let rack = |gun: &str| {
+        json!([{
+            "type": "Rack", "name": "Rack", "children": [cube(gun, [0.0; 3])],
+            "guns": [gun], "hands": {"left": gun}, "ammo": {gun: 6}, "labels": ["Gun"],
+            "script": "./rack.lua", "spare": [{"$nut": gun}],
+        }])
+    };
+    let project = Project::new(rack("Gun"));
+    project.write("rack.lua", "return { spare = {} }");
+    let app = project.app().register::<Rack>("Rack").plugin(scurry_lua::LuaPlugin::default());
+    let mut editor = Editor::new(app);
+    editor.click_all(["Fold Rack", "Gun"]);
+    editor.fill("name", "Cannon");
+    assert_eq!(editor.saved_nuts(&project), rack("Cannon"));
 }

@@ -1,6 +1,9 @@
 //! What the editor remembers between runs, and what it does at rest.
 
 use crate::harness::*;
+use fastrand::Rng;
+
+const WORKSPACE: &str = ".scurry/workspace.json";
 
 #[test]
 fn the_layout_the_cameras_and_the_open_files_come_back() {
@@ -40,10 +43,88 @@ fn a_damaged_workspace_is_passed_over() {
         r#"{"scenes": [{"path": "main.nut", "camera": {"distance": -1, "yaw": 1e99}, "hidden": ["../x"]}]}"#,
     ] {
         let project = Project::new(json!([cube("A", [0.0; 3])]));
-        project.write(".scurry/workspace.json", text);
+        project.write(WORKSPACE, text);
         let editor = project.edit();
         assert_eq!(editor.rows(), ["Scene", "A"]);
         assert!(editor.engine.world().active_camera().unwrap().position().is_finite());
+    }
+}
+
+/// Opens the editor, locks or unlocks every nut, and returns the workspace that it leaves.
+fn toggle_locks(project: &Project) -> Vec<u8> {
+    let mut editor = project.edit();
+    let camera = editor.engine.world().active_camera().unwrap();
+    assert!(editor.nut("A").is_some() && camera.position().is_finite());
+    editor.ctrl(Key::A);
+    editor.press(&[Key::L]);
+    drop(editor);
+    std::fs::read(project.path(WORKSPACE)).unwrap()
+}
+
+#[test]
+fn a_workspace_has_a_version_and_a_newer_one_is_neither_read_nor_replaced() {
+    let project = Project::new(json!([cube("A", [0.0; 3])]));
+    toggle_locks(&project);
+    assert_eq!(project.json(WORKSPACE)["version"], 1);
+    let newer = r#"{"version": 2, "scenes": [{"path": "main.nut", "hidden": ["A"]}]}"#;
+    project.write(WORKSPACE, newer);
+    assert!(!project.edit().nut("A").unwrap().is_hidden());
+    assert_eq!(toggle_locks(&project), newer.as_bytes());
+}
+
+/// Replaces one value somewhere in a workspace, most often with an extreme of its own kind.
+fn mutate(value: &mut Value, rng: &mut Rng) {
+    let numbers = json!([0, -1, 1e-30, 3e38, -3e38, 1e99]);
+    let texts =
+        json!(["", ".", "..", "/Scene/A", "A#9", "é\n", "Text", "options.json", "CAVE.nut"]);
+    let others = json!([null, true, [], {}, [[]], {"tabs": ["Stats"]}]);
+    let pool = match value {
+        Value::Array(items) if !items.is_empty() && rng.u8(..12) > 0 => {
+            return mutate(rng.choice(items).unwrap(), rng);
+        }
+        Value::Object(fields) if !fields.is_empty() && rng.u8(..12) > 0 => {
+            return mutate(rng.choice(fields.values_mut()).unwrap(), rng);
+        }
+        Value::Number(_) => numbers,
+        Value::String(_) => texts,
+        _ => others,
+    };
+    *value = rng.choice(pool.as_array().unwrap()).unwrap().clone();
+}
+
+#[test]
+fn the_editor_opens_with_any_workspace_and_reads_back_what_it_writes() {
+    let project = Project::new(json!([cube("A", [0.0; 3])]));
+    project.write("cave.nut", project.read("main.nut"));
+    let camera = json!({"pivot": [1, 2, 3], "distance": 9, "yaw": 1, "pitch": 0.5});
+    let right = json!({"column": [0.5, [{"tabs": ["Hierarchy"]}, {"tabs": ["Text", "Assets"]}]]});
+    let sound = json!({
+        "layout": {"row": [0.7, [{"tabs": ["Viewport"]}, right]]},
+        "toolbar": {"tool": "Rotate", "snaps": true, "steps": [1, 5, 2]},
+        "scenes": [
+            {"path": "./main.nut", "camera": camera, "hidden": ["A"], "locked": ["."]},
+            {"path": "./cave.nut", "camera": camera, "hidden": [], "locked": ["A"]},
+        ],
+        "shown": "./cave.nut",
+        "texts": ["./options.json"],
+    });
+    for seed in 0..64 {
+        let (mut rng, mut value) = (Rng::with_seed(seed), sound.clone());
+        (0..seed % 4).for_each(|_| mutate(&mut value, &mut rng));
+        let mut bytes = value.to_string().into_bytes();
+        let at = rng.usize(..bytes.len());
+        match seed % 16 {
+            0 if seed > 0 => rng.fill(&mut bytes),
+            4 => bytes.truncate(at),
+            8 | 12 => bytes[at] = rng.u8(..),
+            _ => {}
+        }
+        project.write(WORKSPACE, &bytes);
+        let [first, second, third] =
+            [(); 3].map(|()| String::from_utf8(toggle_locks(&project)).unwrap());
+        assert_ne!(first, second, "seed {seed}");
+        assert_eq!(first, third, "seed {seed}");
+        assert!(seed > 0 || (first.contains("Rotate") && first.contains("cave.nut")));
     }
 }
 
