@@ -103,6 +103,43 @@ fn a_light_and_a_camera_are_children_that_face_the_other_way() {
 }
 
 #[test]
+fn lights_are_as_bright_as_in_blender_in_either_of_its_modes() {
+    let intensities = |generator: &str, kind: &str, values: [f32; 2]| {
+        let file = square(|file| {
+            file["asset"]["generator"] = json!(generator);
+            let lights = values.map(|it| json!({"type": kind, "intensity": it}));
+            file["extensions"] = json!({"KHR_lights_punctual": {"lights": lights}});
+            let node =
+                |at| json!({"mesh": 0, "extensions": {"KHR_lights_punctual": {"light": at}}});
+            file["nodes"] = json!([0, 1].map(node));
+        });
+        let model = Project::new(&[("a.gltf", &file.to_string())]).load::<Model>("a.gltf").get();
+        [0, 1].map(|at| model.nodes()[at].light.unwrap().intensity)
+    };
+    let (old, new) = ("Khronos glTF Blender I/O v1.7.33", "Khronos glTF Blender I/O v4.2.57");
+    // Blender's first lamp has 1,000 W.
+    let lamp = 1000.0 / (4.0 * PI);
+    for (generator, kind, strength, factor) in [
+        (new, "point", lamp, 683.0),
+        (new, "spot", lamp / 100.0, 683.0),
+        (new, "directional", 1.0, 683.0),
+        ("gltfpack 0.22", "directional", 1.0, 683.0),
+        (new, "point", lamp, 1.0),
+        (new, "directional", 10.0, 1.0),
+        (old, "directional", 1.0, 1.0),
+        (old, "point", 1000.0, 1.0),
+        ("THREE.GLTFExporter", "spot", 1000.0, 1.0),
+    ] {
+        // A faint light has the unit of the others in its file.
+        let strengths = [strength, strength / 1000.0];
+        let found = intensities(generator, kind, strengths.map(|it| it * factor));
+        for (found, strength) in found.into_iter().zip(strengths) {
+            assert!((found * PI / strength - 1.0).abs() < 1e-5, "{generator}, {kind}: {found}");
+        }
+    }
+}
+
+#[test]
 fn a_pack_keeps_visibility_lights_and_cameras() {
     let (project, folder) =
         (Project::new(&[("a.gltf", &studio().to_string())]), TempDir::new().unwrap());

@@ -127,6 +127,7 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
         return Ok((root.meshes.iter().enumerate().map(node).collect(), Vec::new()));
     }
     let (mut nodes, mut numbers): (Vec<Node>, Vec<usize>) = Default::default();
+    let white_level = attachments::white_level(root);
     let mut is_placed = vec![false; root.nodes.len()];
     let mut stack: Vec<(usize, Option<usize>)> =
         top_nodes(root)?.into_iter().rev().map(|number| (number, None)).collect();
@@ -138,17 +139,24 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
         }
         stack.extend(node.children.iter().rev().map(|&child| (child, Some(nodes.len()))));
         let named = |message| format!("node {number}: {message}");
-        nodes.push(Node { id: Some(number), ..convert_node(root, node, parent).map_err(named)? });
+        let node = convert_node(root, node, parent, white_level).map_err(named)?;
+        nodes.push(Node { id: Some(number), ..node });
         numbers.push(number);
     }
     Ok((nodes, numbers))
 }
 
-fn convert_node(root: &Root, from: &schema::Node, parent: Option<usize>) -> Result<Node, String> {
+fn convert_node(
+    root: &Root,
+    from: &schema::Node,
+    parent: Option<usize>,
+    white_level: f32,
+) -> Result<Node, String> {
     if let Some(mesh) = from.mesh {
         item(&root.meshes, mesh, "mesh")?;
     }
-    let light = |at| attachments::light(item(&root.extensions.punctual.lights, at, "light")?);
+    let light =
+        |at| attachments::light(item(&root.extensions.punctual.lights, at, "light")?, white_level);
     let camera = |at| item(&root.cameras, at, "camera").map(attachments::camera);
     Ok(Node {
         hidden: from.extensions.visibility.visible == Some(false),

@@ -33,6 +33,7 @@ pub(super) enum Extras {
 
 objects! {
     Root {
+        asset: Asset,
         scene: Option<usize>,
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
@@ -48,6 +49,9 @@ objects! {
         images: Vec<Image>,
         cameras: Vec<Camera>,
         extensions: RootExtensions,
+    }
+    Asset {
+        generator: Option<String>,
     }
     RootExtensions {
         #[serde(rename = "KHR_lights_punctual")]
