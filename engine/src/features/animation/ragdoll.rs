@@ -7,7 +7,8 @@ use super::libraries::Shelf;
 use super::limbs::Limb;
 use super::reading::Poser;
 use crate::base::{Error, ErrorKind, NutId, Transform};
-use crate::features::physics::{JointNut, PhysicsNut};
+use crate::features::interpolation::Interpolator;
+use crate::features::physics::{JointNut, LIMB_LAYER, PhysicsNut};
 use crate::world::{Context, Edit, ToNut, World};
 use glam::{Vec2, Vec3};
 use scurry_animation::Character;
@@ -15,8 +16,6 @@ use scurry_assets::Shape;
 use scurry_physics::JointType;
 use smol_str::SmolStr;
 
-/// Limbs overlap, so they are on a layer that they do not collide with.
-const LAYER: u32 = 1 << 31;
 /// The radians by which a limb may bend, and twist, from its pose at the start.
 const SWING: f32 = 0.9;
 const TWIST: f32 = 0.4;
@@ -42,6 +41,7 @@ impl Context<'_> {
 impl<N: ToNut> Edit<'_, N> {
     /// Turns its [model](Context::animator) into a ragdoll, which starts with the pose and the speed
     /// that the model has. Each larger bone gets a body under the model, with the bone's name.
+    /// From this frame on, a velocity, an impulse or a force on this nut goes to those bodies.
     ///
     /// The model's clips wait, and a character that is the model or its parent is no longer
     /// [`simulated`](crate::CharacterNut::simulated). `false` destroys the bodies, and lets both go on.
@@ -76,13 +76,15 @@ impl World {
     fn spawn_limbs(&mut self, model: NutId) -> Vec<(SmolStr, NutId)> {
         let dt = self.time.fixed_dt();
         let carrier = self.tree.lineage(model.slot).find_map(|slot| self.at(slot).body());
-        let carried = carrier.map_or(Vec3::ZERO, |body| body.linear_velocity);
+        let carried = carrier.map_or(Vec3::ZERO, |body| body.linear_velocity)
+            + Interpolator::new(self).velocity(model.slot);
         let mut limbs: Vec<(SmolStr, NutId)> = Vec::new();
         for start in self.starts(model).unwrap_or_default() {
             let Start { bone, parent, transforms: [now, before], centre, half_extents } = start;
             let (centre, half_extents) = (centre * now.scale, half_extents * now.scale.abs());
             let shape = Shape::Compound { parts: vec![Shape::Box { half_extents }.at(centre)] };
-            let (layers, mask, angular_damping) = (LAYER, !LAYER, ANGULAR_DAMPING);
+            // Limbs overlap, so they do not collide with their own layer.
+            let (layers, mask, angular_damping) = (LIMB_LAYER, !LIMB_LAYER, ANGULAR_DAMPING);
             let body = PhysicsNut {
                 layers,
                 mask,

@@ -67,7 +67,8 @@ impl<N: ToNut> Edit<'_, N> {
         self.with_world(move |world, nut| {
             let own = world.at(nut.slot);
             let Some(former) = own.get::<CharacterNut>() else { return };
-            let character = CharacterNut { simulated, velocity: Vec3::ZERO, ..former.clone() };
+            let (velocity, knockback) = Default::default();
+            let character = CharacterNut { simulated, velocity, knockback, ..former.clone() };
             let body: PhysicsNut = character.body(own.get());
             world.edit(nut).insert(character).insert(body);
         })

@@ -14,6 +14,7 @@ mod contacts;
 mod joints;
 mod own_body;
 mod queries;
+mod ragdolls;
 mod step;
 mod sync;
 
@@ -25,6 +26,7 @@ pub(crate) use contacts::ContactWatchers;
 pub(crate) use joints::JointAnchors;
 pub use joints::{JointBroke, JointNut};
 pub use queries::{Filter, RayHit};
+pub(crate) use ragdolls::LIMB_LAYER;
 
 use crate::base::{Error, FieldHasher, Flag, NutId, Sparse, StateHasher, ensure};
 use crate::features::modules::Modules;

@@ -43,7 +43,8 @@ impl OwnMotion {
     }
 }
 
-/// Vectors are in world space. Pushing a nut that has no [`PhysicsNut`] is an error.
+/// Vectors are in world space. Pushing a nut that has no [`PhysicsNut`] is an error, unless it is a
+/// [ragdoll](Self::set_ragdoll).
 ///
 /// A script that moves a nut takes the bodies below it along. The simulation does not: a dynamic
 /// body goes its own way, whatever body it lies under.

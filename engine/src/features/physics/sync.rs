@@ -28,12 +28,23 @@ impl World {
                 _ if !self.tree.exists(id) => {}
                 Action::Teleport { .. } => self.snap_kinematics(id.slot),
                 _ if self.simulation().bodies.get(id.slot).is_some_and(Body::is_live) => {
-                    match self.components.of::<CharacterNut>().contains(id.slot) {
-                        true => self.knock(id, action),
-                        false => self.simulation_mut().command(id, action.clone()),
+                    match self.components.of::<CharacterNut>().get(id.slot).map(|it| it.simulated) {
+                        Some(true) => self.knock(id, action),
+                        Some(false) => return true,
+                        None => self.simulation_mut().command(id, action.clone()),
                     }
                 }
                 _ => return true,
+            }
+            false
+        });
+        // These come last, so that they add to the velocities with which new limbs start.
+        body_actions.retain(|&(id, ref action)| {
+            match self.simulation().bodies.get(id.slot).map(Body::is_live) {
+                Some(false) => return true,
+                _ if self.act_on_limbs(id, action) => {}
+                Some(true) => self.knock(id, action),
+                None => return true,
             }
             false
         });

@@ -1,6 +1,9 @@
 //! A course with a door, a rope bridge, a ragdoll and an enemy that gives chase.
 
 use crate::harness::*;
+use scurry::Edit;
+
+const SQUIRREL: &[u8] = include_bytes!("../../../../examples/acorns/models/squirrel.glb");
 
 /// A door at 2 along Z, and from 4 to 10 a bridge of planks over a gap.
 fn course() -> Vec<Value> {
@@ -52,11 +55,7 @@ fn bone(game: &Game, name: &str) -> Vec3 {
 fn a_hero_opens_a_door_crosses_a_rope_bridge_falls_as_a_ragdoll_and_is_caught_in_one_and_the_same_game()
  {
     let (folder, mut hashes) = (project(course()), Vec::new());
-    write(
-        &folder,
-        "squirrel.glb",
-        include_bytes!("../../../../examples/acorns/models/squirrel.glb"),
-    );
+    write(&folder, "squirrel.glb", SQUIRREL);
     for workers in [1, 2, 5] {
         let game = &mut Game::new(app().workers(workers), &folder);
         game.run(150);
@@ -108,4 +107,46 @@ fn a_hero_opens_a_door_crosses_a_rope_bridge_falls_as_a_ragdoll_and_is_caught_in
         assert!(bone(game, "Chest").with_y(0.0).distance(start.with_y(0.0)) < 0.5);
     }
     assert_eq!(hashes, [hashes[0]; 9]);
+}
+
+/// Changes the nut "Hero" as it goes along X at 3 m/s with no gravity, and returns its limbs' mass
+/// and mean velocity.
+fn ragdoll_of(hero: &Value, change: impl FnOnce(Edit<'_>) + Send) -> (f32, Vec3) {
+    let model = json!({"prefab": "squirrel.glb", "name": "Model", "position": [0, 2, 0]});
+    let hero = with(hero.clone(), json!({"children": [model]}));
+    let folder = project([level([floor(0.0, 20.0, 5.0)]), hero]);
+    write(&folder, "squirrel.glb", SQUIRREL);
+    let mut game = Game::new(app().option("Gravity", json!([0, 0, 0])), &folder);
+    game.run(60);
+    game.edit("Hero", change);
+    game.run(1);
+    let limbs = game.nut("Hero/Model").children().filter(|it| it.get::<PhysicsNut>().is_some());
+    let (mass, momentum) = limbs.fold((0.0, Vec3::ZERO), |(mass, momentum), limb| {
+        (mass + limb.mass(), momentum + limb.linear_velocity() * limb.mass())
+    });
+    (mass, momentum / mass)
+}
+
+#[test]
+fn a_ragdoll_keeps_its_speed_and_takes_a_push_in_its_first_frame() {
+    let walker = agent("Hero", [0.0; 3], json!({"destination": [18, 0, 0], "speed": 3}));
+    let character = json!({"type": "CharacterNut", "name": "Hero", "position": [0, 1, 0], "velocity": [3, 0, 0]});
+    for hero in [&walker, &character] {
+        let (mass, kept) = ragdoll_of(hero, |it| _ = it.set_ragdoll(true));
+        let (up, kick) = (Vec3::Y * 2.0, Vec3::Y * 2.0 * mass);
+        for ((_, found), wanted) in [
+            ((mass, kept), Vec3::X * 3.0),
+            (ragdoll_of(hero, |it| _ = it.set_ragdoll(true).set_linear_velocity(up)), up),
+            (ragdoll_of(hero, |it| _ = it.set_ragdoll(true).add_impulse(kick)), kept + up),
+            (ragdoll_of(hero, |it| _ = it.add_impulse(kick).set_ragdoll(true)), kept + up),
+            (
+                ragdoll_of(hero, |it| {
+                    _ = it.set_ragdoll(true).add_impulse_at(kick, vec3(3.0, 2.5, 0.0))
+                }),
+                kept + up,
+            ),
+        ] {
+            assert!(found.distance(wanted) < 0.1, "{found} is not {wanted}: {hero}");
+        }
+    }
 }
