@@ -36,6 +36,8 @@ pub(crate) struct Route {
     /// Seconds, which grow while it barely gets on and shrink while it does.
     pub(super) held_up: f32,
     pub(super) pushing: Pushing,
+    /// The seconds for which it has had a goal and no mesh to walk on, up to its warning.
+    pub(super) stranded: f32,
     /// Above 0 while it wants a search. It grows with the wait, and the highest is served first.
     pub(super) urgency: u32,
 }

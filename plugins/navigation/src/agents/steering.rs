@@ -9,6 +9,8 @@ use crate::map::{Link, NavigationMap};
 use crate::maps::Maps;
 use crate::mesh::Spot;
 use crate::nuts::within;
+use crate::queries::Navigate;
+use scurry::Error;
 use scurry::prelude::*;
 
 /// How much faster the urgency of a search grows while the agent has no way to follow meanwhile.
@@ -30,6 +32,9 @@ const HELD_UP: f32 = 0.25;
 /// that an agent remembers.
 const PATIENCE: f32 = 1.0;
 const MOST_HELD_UP: f32 = 2.0;
+
+/// The seconds for which an agent may be off the mesh, as in a fall, before it gets a warning.
+const MOST_STRANDED: f32 = 2.0;
 
 /// A character's room among agents is this much wider than its capsule. Agents ease each other away
 /// only where their rooms overlap, which capsules never do.
@@ -80,7 +85,8 @@ impl Walker<'_, '_> {
         let former = self.route.at;
         let placed = map.and_then(|map| Some((map, self.route.track(map, feet)?)));
         let Some(goal) = self.agent.goal(world) else { return self.stand(AgentStatus::Idle) };
-        let Some((map, at)) = placed else { return self.stand(AgentStatus::OffMesh) };
+        let Some((map, at)) = placed else { return self.wait_for_mesh(map.is_some()) };
+        self.route.stranded = 0.0;
         let order = (self.agent.target, self.agent.destination);
         if std::mem::replace(&mut self.route.order, order) != order {
             (self.route.status, self.route.heading) = (AgentStatus::Searching, None);
@@ -102,6 +108,23 @@ impl Walker<'_, '_> {
         let at = self.route.at.filter(|_| status == AgentStatus::Idle);
         self.route =
             Route { status, mesh: self.route.mesh, at, room: self.route.room, ..Route::default() };
+    }
+
+    /// Stands, and warns once if no mesh comes.
+    fn wait_for_mesh(&mut self, has_map: bool) {
+        let before = self.route.stranded;
+        self.stand(AgentStatus::OffMesh);
+        let waited = if self.cx.is_baking() { 0.0 } else { self.cx.dt() };
+        self.route.stranded = within(before + waited, 0.0, MOST_STRANDED);
+        if before < MOST_STRANDED && self.route.stranded == MOST_STRANDED {
+            let cause = match has_map {
+                true => "it is off the navigation mesh. Put it within \"snapDistance\" of the \
+                    mesh, which \"Show Colliders\" draws"
+                    .into(),
+                false => format!("no NavigationNut has its map, {:?}", self.agent.map),
+            };
+            self.cx.report(Error::warning(format!("the agent cannot walk: {cause}")));
+        }
     }
 
     /// The velocity that the agent would have if it were alone. Asks for a search if it needs one.

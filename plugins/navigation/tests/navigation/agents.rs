@@ -241,3 +241,24 @@ fn characters_do_not_lock_each_other_in_a_doorway() {
         assert!(frames < 1200, "{count} from {sides} sides took {frames} frames");
     }
 }
+
+#[test]
+fn an_agent_that_stays_off_the_mesh_gets_one_warning() {
+    let lost = agent("Lost", [50.0, 0.0, 0.0], json!({"destination": [8, 0, 0]}));
+    let mut game = start([bends(), lost, agent("Idle", [60.0, 0.0, 0.0], json!({}))]);
+    // Two short spells do not add up.
+    for x in [50.0, -8.0, 50.0] {
+        game.edit("Lost", |it| _ = it.teleport(Vec3::X * x));
+        game.run(90);
+        assert_eq!(game.errors(), [""; 0]);
+    }
+    game.run(300);
+    game.says(&["/Scene/Lost", "off the navigation mesh", "snapDistance"]);
+
+    game.attach(
+        "Level",
+        agent("Giant", [0.0; 3], json!({"destination": [8, 0, 0], "map": "wide"})),
+    );
+    game.run(300);
+    game.says(&["/Scene/Level/Giant", "no NavigationNut has its map, \"wide\""]);
+}
