@@ -120,8 +120,7 @@ impl MaterialDesc {
             AlphaMode::Blend => MaterialClass::Blended,
             AlphaMode::Mask => MaterialClass::Masked,
             _ if material.double_sided => MaterialClass::TwoSided,
-            _ if maps != NO_MAPS || material.shader.is_some() => MaterialClass::Textured,
-            _ if material.glossiness.is_some() => MaterialClass::Textured,
+            _ if maps != NO_MAPS || material.glossiness.is_some() => MaterialClass::Textured,
             _ => MaterialClass::Untextured,
         };
         let roughness = material.roughness.or(material.roughness_map.as_ref().map(|_| 1.0));

@@ -269,3 +269,35 @@ fn a_run_in_a_window_with_a_real_load_replays_headless_at_any_worker_count() {
         assert_eq!(replayed["world_hash"], original["world_hash"]);
     }
 }
+
+#[test]
+fn only_a_window_with_no_gpu_gets_smaller_shadow_maps_by_default() {
+    let sun = json!({
+        "type": "LightNut", "name": "Sun", "lightType": "directional", "castShadows": true,
+        "yawPitchRoll": [1, -0.5, 0],
+    });
+    let block = |name, position, scale| json!({"type": "MeshNut", "name": name, "mesh": "builtin:cube", "position": position, "scale": scale});
+    let project = Project::bare([
+        sun,
+        block("Floor", [0, -2, 9], [20, 1, 20]),
+        block("Post", [-2, 0, 6], [1, 3, 1]),
+    ]);
+    let flags = |shadows: &str| {
+        let plain = r#"--set Render_Preset="auto" --set Render_Passes=["shadows","forward"]"#;
+        format!("{plain} --set Shadows={shadows}")
+    };
+    let shown = |shadows| {
+        let flags = flags(shadows) + " --audio-out heard.wav --screenshot shot.png";
+        let software = [("VK_LOADER_DRIVERS_SELECT", "*lvp*")];
+        let mut desktop = Desktop::open_with(&project, &flags, &software);
+        desktop.until("a picture", |d| d.pixel(2, 2) == SKY);
+        desktop.play_frames(3);
+        let window = Vec::from_iter((0..64 * 24).map(|at| desktop.pixel(at % 64, 24 + at / 64)));
+        desktop.close().ok();
+        (window, project.picture("shot.png").pixels)
+    };
+    let [usual, coarse, fine] =
+        ["{}", r#"{"resolution":512}"#, r#"{"resolution":1024}"#].map(shown);
+    assert!(usual.0 == coarse.0 && usual.0 != fine.0, "the window");
+    assert!(usual.1 == fine.1 && usual.1 != coarse.1, "a screenshot keeps full quality");
+}

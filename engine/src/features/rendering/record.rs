@@ -29,7 +29,7 @@ pub(crate) struct SceneRenderer {
 impl SceneRenderer {
     /// Builds the pipelines that the world's current settings need.
     pub fn prepare(&mut self, world: &mut World, renderer: &mut Renderer) {
-        self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
+        self.settings.update(world, renderer, &mut self.frontend);
         renderer.prepare(Arc::clone(&self.settings.current));
     }
 
@@ -59,7 +59,7 @@ impl SceneRenderer {
             self.frontend.clear_emitters();
         }
         particles::gather(world, world.styles(), &mut self.batches, &mut self.frontend);
-        self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
+        self.settings.update(world, renderer, &mut self.frontend);
         let errors = self.frontend.take_errors().into_iter();
         world.report_all(errors.map(|cause| Error::caused_by(ErrorKind::BadShader, cause)));
         lights::gather(world, &mut self.lights);

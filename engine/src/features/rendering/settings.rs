@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 /// The most pixels that the preset "auto" draws for a window that has no GPU.
 const SOFTWARE_PIXELS: f32 = 640.0 * 360.0;
+/// The side of its shadow maps, which are halved as the picture of a 720p window is.
+const SOFTWARE_SHADOW_SIDE: u32 = 512;
 
 /// The name of an invalid option, and the cause.
 type InvalidOption = (&'static str, String);
@@ -32,6 +34,7 @@ struct Inputs {
     options: EnvironmentNut,
     scene: Option<EnvironmentNut>,
     accelerated: bool,
+    is_slow: bool,
     added: Vec<AddedPass>,
 }
 
@@ -63,19 +66,22 @@ impl ResolvedSettings {
     }
 
     /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
-    pub fn update(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
+    pub fn update(&mut self, world: &mut World, renderer: &Renderer, frontend: &mut Frontend) {
+        let (accelerated, is_slow) = (renderer.is_accelerated(), renderer.is_slow());
         let last = world.scene_environment();
         let (nut, scene) = last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
         let added = &world.render_service().added_passes;
         let is_current = |old: &Inputs| {
-            (old.scene.as_ref(), old.accelerated, &old.added) == (scene, accelerated, added)
+            (old.scene.as_ref(), old.accelerated, old.is_slow, &old.added)
+                == (scene, accelerated, is_slow, added)
                 && old.options == world.render_service().environment
         };
         if self.inputs.as_ref().is_some_and(is_current) {
             return;
         }
         let options = world.render_service().environment.clone();
-        let inputs = Inputs { options, scene: scene.cloned(), accelerated, added: added.clone() };
+        let inputs =
+            Inputs { options, scene: scene.cloned(), accelerated, is_slow, added: added.clone() };
         let layers = || std::iter::once(&inputs.options).chain(&inputs.scene);
         let preset = layers().rev().find_map(|layer| layer.render_preset);
         let quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
@@ -108,7 +114,10 @@ impl ResolvedSettings {
         match passes.and_then(|passes| {
             resolve(layers(), Settings { passes, quality, sky, ..Settings::default() })
         }) {
-            Ok((settings, sun)) => {
+            Ok((mut settings, sun)) => {
+                if is_slow && self.scale.is_none() {
+                    settings.shadows.resolution.get_or_insert(SOFTWARE_SHADOW_SIDE);
+                }
                 (self.current, self.sun) = (Arc::new(settings), sun);
                 frontend.configure(Arc::clone(&self.current));
             }

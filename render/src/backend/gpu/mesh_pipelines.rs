@@ -155,6 +155,7 @@ impl Desc {
         module: &wgpu::ShaderModule,
         layout: &wgpu::PipelineLayout,
         variant: Variant,
+        is_custom: bool,
     ) -> wgpu::RenderPipeline {
         let blends = self.mode == DrawMode::Blend;
         let tints = matches!(variant, Variant::Tint(_));
@@ -164,6 +165,7 @@ impl Desc {
             |&format: &TextureFormat| Some(wgpu::ColorTargetState { blend, ..format.into() });
         let constants = [
             ("MAPPED", !matches!(variant, Variant::Untextured(_))),
+            ("HAS_OWN_SHADER", is_custom),
             ("CUT", variant == Variant::AlphaTested),
             ("BLENDS", blends),
             ("DITHERS_GLASS", self.dithers),
@@ -257,19 +259,19 @@ impl MeshPipelines {
             Some(&shared.material_layout),
         ]);
         let (device, list) = (setup.gpu.device.clone(), setup.list);
-        let build = move |device: &wgpu::Device, custom: &str, variants: &[Variant]| {
-            let module = module(device, "objects", &compose(&sources(custom), list));
-            variants.iter().map(|&it| desc.pipeline(device, &module, &layout, it)).collect()
+        let build = move |device: &wgpu::Device, custom: Option<&str>| {
+            let usual = HOOKS.map(|(_, default)| default).concat();
+            let source = compose(&sources(custom.unwrap_or(&usual)), list);
+            let module = module(device, "objects", &source);
+            let pipeline = |&it| desc.pipeline(device, &module, &layout, it, custom.is_some());
+            mode.variants().iter().map(pipeline).collect()
         };
-        let usual = HOOKS.map(|(_, default)| default).concat();
-        let pipelines: Pipelines = build(&device, &usual, mode.variants());
+        let pipelines: Pipelines = build(&device, None);
         setup.gpu.pipelines_built.update(|count| count + pipelines.len());
-        // A material with a custom shader never uses the untextured variants.
-        let mapped = &mode.variants()[..mode.variants().len().min(4)];
         let factory = move |custom: &str| {
             let refuse =
                 |cause| log::error!("the graphics device refuses a material's shader: {cause}");
-            try_build(&device, || build(&device, custom, mapped)).map_err(refuse).ok()
+            try_build(&device, || build(&device, Some(custom))).map_err(refuse).ok()
         };
         Self { mode, pipelines, compiler: PipelineCompiler::new(Arc::new(factory)) }
     }

@@ -281,5 +281,5 @@ fn render_aerial(@builtin(global_invocation_id) id: vec3u) {
 fn summarise() {
     let sunlight = sunlight_at(params.height, params.sun_sine);
     let horizon = asin(horizon_sine(params.height));
-    summary = Sky(sunlight, horizon, params.sun_radius, params.fog / 1000.0, params.ambient, 0.0, 1.0);
+    summary = Sky(sunlight, horizon, params.sun_radius, params.fog / 1000.0, params.ambient, 0.0, 1.0, 0.0);
 }

@@ -62,6 +62,7 @@ pub(super) fn build(setup: &Setup) -> GpuPass {
         let sky = frame.settings.sky.as_ref().unwrap_or(&usual);
         let source = Source::of(sky, frame);
         prepared.take_if(|(former, _)| *former != source);
+        let detail = f32::from(!matches!(source, Source::Gradient(_)));
         let (_, panorama) = prepared.get_or_insert_with(|| {
             let panorama = painter.panorama(frame, &source);
             let samples: u32 = match source {
@@ -75,7 +76,7 @@ pub(super) fn build(setup: &Setup) -> GpuPass {
         });
         // `Sky` in sky.wgsl.
         let turn = sky.rotation / std::f32::consts::TAU;
-        let row = [1.0, 1.0, 1.0, 0.0, 0.0, 0.0, sky.ambient, turn, sky.brightness];
+        let row = [1.0, 1.0, 1.0, 0.0, 0.0, 0.0, sky.ambient, turn, sky.brightness, detail];
         frame.gpu.queue.write_buffer(&summary, 0, bytemuck::bytes_of(&row));
         frame.resources.sky = summary.clone();
         frame.resources.sky_view = panorama.clone();

@@ -127,6 +127,23 @@ fn fog_covers_a_surface_by_its_distance_in_any_list() {
 }
 
 #[test]
+fn fog_shows_none_of_a_skys_detail_through_a_surface() {
+    for list in LISTS {
+        let stripes =
+            Texture::from_fn([256, 128], |x, _| [[255; 4], [0, 0, 0, 255]][x as usize / 4 % 2]);
+        let mut studio =
+            with_sky(list, |it| it.image = Some(SkyImage::Texture(stripes.unwrap().into())));
+        studio.set(|it| it.fog = Some(Fog { color: None, start: 0.0, end: 1.0 }));
+        let across = |image| Vec::from_iter((MID - 8..MID + 8).map(|x| light(&image, x, MID).x));
+        let sky = across(studio.shoot());
+        assert!(sky.iter().any(|&it| it < 0.1) && sky.iter().any(|&it| it > 0.9), "{sky:?}");
+        studio.add_cube(0, Vec3::ONE, at(0.0, 0.0, 8.0) * Affine3A::from_scale(Vec3::splat(8.0)));
+        let wall = across(studio.shoot());
+        assert!(wall.iter().all(|it| (it - 0.5).abs() < 0.1), "{wall:?}");
+    }
+}
+
+#[test]
 fn the_neutral_curve_keeps_a_palette_and_agx_keeps_grey() {
     let mut studio = Studio::with_wall();
     studio.passes("forward exposure toneMapping");

@@ -52,6 +52,8 @@ const FLAG_UNLIT_MATERIAL: u32 = 4096u;
 override MAPPED: bool = true;
 override CUT: bool = false;
 override BLENDS: bool = false;
+// A game's `paint` may read texture coordinates and tangents, even if there are no maps.
+override HAS_OWN_SHADER: bool = false;
 // No later pass blends glass.
 override DITHERS_GLASS: bool = false;
 

@@ -61,7 +61,7 @@ fn place_vertex(
     out.handedness = select(1.0, -1.0, dot(x, cofactors[0]) < 0.0);
     out.normal = unit(cofactors * in.normal) * out.handedness;
     out.color = vec4f(working(in.color.rgb) * working(material.albedo), in.color.a * material.opacity);
-    if MAPPED {
+    if MAPPED || HAS_OWN_SHADER {
         out.uv = in.uv * material.uv_scale + material.uv_offset;
         out.second_uv = select(in.uv, second_uv, has_extras != 0u);
         out.tangent = vec4f(unit(mat3x3f(x, y, z) * in.tangent.xyz), in.tangent.w * out.handedness);

@@ -170,8 +170,9 @@ fn through_fog(light: vec3f, offset: vec3f) -> vec3f {
     if covered > 0.0 {
         var color = select(frame.fog_color, frame.background, frame.fog_color.r < 0.0);
         if HAS_SKY && frame.fog_color.r < 0.0 {
-            // The last of an object takes on the sky's detail, and so leaves no outline.
-            color = sky_at_roughness(direction, 0.4 * (1.0 - covered));
+            // The last of an object matches a plain sky, and so leaves no outline. An image stays
+            // blurred, or its clouds would show through the object.
+            color = sky_at_roughness(direction, 0.4 * max(1.0 - covered, sky.detail));
         }
         arriving = mix(arriving, color, covered * (2.0 - covered));
     }

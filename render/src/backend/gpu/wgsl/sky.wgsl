@@ -13,6 +13,8 @@ struct Sky {
     // A skybox's rotation in turns, and the factor of its light.
     turn: f32,
     brightness: f32,
+    // 1 if the sky is an image, which may have clouds or stars, and else 0.
+    detail: f32,
 }
 
 // The fog table's depth slices, and its range in kilometres.
