@@ -139,7 +139,7 @@ impl World {
     fn advance_timers(&mut self, nut: NutId) {
         let mut timers = self.take_timers(nut);
         timers.retain_mut(|Timer { message, remaining, period, first_frame }| {
-            if take(first_frame) == self.time.frame() + 1 {
+            if take(first_frame) == self.time.frame().wrapping_add(1) {
                 return true;
             }
             *remaining -= f64::from(self.time.dt());

@@ -24,7 +24,7 @@ impl World {
     /// Runs rounds until nothing is left to do, or `"Max Sync Rounds"` is reached.
     pub(crate) fn sync(&mut self) {
         zone!("sync");
-        let point = self.sync_clock.point + 1;
+        let point = self.sync_clock.point.wrapping_add(1);
         let mut observers_notified = false;
         for round in 1..=self.services.options.max_sync_rounds {
             self.snapshot.sync_clock = SyncClock { point, round: round as u64 };

@@ -11,6 +11,9 @@ mod character;
 mod clock;
 mod conformance;
 mod contacts;
+#[path = "../damage/mod.rs"]
+mod damage;
+mod damaged;
 mod gate;
 mod harness;
 mod input;

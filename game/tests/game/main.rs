@@ -2,6 +2,9 @@
 
 mod arena;
 mod classic;
+#[path = "../../../engine/tests/damage/mod.rs"]
+mod damage;
+mod damaged;
 mod errors;
 mod flags;
 mod hero;

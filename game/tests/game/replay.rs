@@ -72,6 +72,8 @@ fn a_newer_or_damaged_recording_is_refused() {
     project.run("--replay edited.rec").says(27, &["edited.rec:1: ", "version 3"]);
     edit(&project, |lines| lines[9] = json!({"nanos": "soon"}));
     project.run("--replay edited.rec").says(27, &["edited.rec:10: "]);
+    edit(&project, |lines| lines[0]["options"]["Gravity"] = json!("down"));
+    project.run("--replay edited.rec").says(30, &["edited.rec:1: ", "Gravity"]);
     project.run("--replay main.nut").says(27, &["main.nut", "not a recording"]);
     project.run("--replay gone.rec").says(26, &["gone.rec"]);
 }

@@ -31,6 +31,17 @@ pub struct SavedBody {
     steered: u32,
 }
 
+impl SavedBody {
+    /// Whether a body can go on from it. One from a damaged file may not.
+    pub fn is_sound(&self) -> bool {
+        let Self { pose, velocity, spin, parts, target, .. } = *self;
+        let vectors = [pose.position, velocity, spin, target.position];
+        vectors.iter().all(|it| it.length_squared().is_finite())
+            && pose.quat().is_normalized()
+            && (target.quat().is_normalized() || !parts.has(Parts::ROTATION))
+    }
+}
+
 impl Body {
     pub fn new(id: u64, (desc, shape): (BodyDesc, Shape), pose: Pose) -> Self {
         let (velocity, spin) = (Vec3::ZERO, Vec3::ZERO);

@@ -18,13 +18,14 @@ pub fn save(physics: &SimplePhysics) -> Vec<u8> {
     bytes
 }
 
-/// Changes nothing unless the bytes are of this version and of these bodies.
+/// Changes nothing unless the bytes are sound, of this version and of these bodies.
 pub fn load(physics: &mut SimplePhysics, bytes: &[u8]) -> Option<()> {
     let bytes = bytes.strip_prefix(bytes_of(&VERSION))?;
     let (bodies, touching) =
         bytes.split_at_checked(physics.bodies.len() * size_of::<SavedBody>())?;
     let (bodies, touching) = (read::<SavedBody>(bodies)?, read::<Touching>(touching)?);
-    if !bodies.iter().map(|body| &body.id).eq(physics.bodies.keys()) {
+    let are_the_same = bodies.iter().map(|body| &body.id).eq(physics.bodies.keys());
+    if !are_the_same || !bodies.iter().all(SavedBody::is_sound) {
         return None;
     }
     physics.bodies.values_mut().zip(bodies).for_each(|(body, saved)| body.load(saved));

@@ -364,7 +364,9 @@ fn read_tree(saved: &SavedWorld, max_nuts: usize) -> Result<(Vec<u32>, Vec<Saved
     let mut claim = |id: NutId, row: u64| {
         let slot = is_taken.get_mut(id.slot as usize).filter(|_| id.slot != NutId::ROOT.slot);
         let is_free = slot.is_some_and(|is_taken| !std::mem::replace(is_taken, true));
-        (is_free && row <= generations.len() as u64).then_some(()).ok_or_else(|| damaged("tree"))
+        // A slot's generation is odd while it holds a nut.
+        let is_sound = is_free && id.generation % 2 == 1 && row <= generations.len() as u64;
+        is_sound.then_some(()).ok_or_else(|| damaged("tree"))
     };
     tree.graveyard.iter().try_for_each(|(id, _, row)| claim(*id, (*row).into()))?;
     let (mut nuts, mut ancestors) = (Vec::new(), vec![NutId::ROOT]);

@@ -69,11 +69,9 @@ impl Feature for Streaming {
     }
 
     fn load(world: &mut World, stored: &Stored) -> Result<(), Error> {
-        if *stored != Stored::Nothing {
-            world.streaming_mut().waking = stored.read()?;
-            world.snapshot.veils = !world.streaming_mut().waking.is_empty();
-        }
-        Ok(())
+        let waking = if *stored == Stored::Nothing { Ok(VecDeque::new()) } else { stored.read() };
+        world.resume_waking(waking.clone().unwrap_or_default());
+        waking.map(drop)
     }
 
     /// The nuts that an attachment has spawned so far are hashed with the tree.

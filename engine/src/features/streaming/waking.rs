@@ -8,7 +8,9 @@ use super::Streaming;
 use crate::base::{CowBox, Flag, NutId};
 use crate::features::physics::PhysicsNut;
 use crate::world::{Changes, World};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 
 /// The nuts of the `"Ready Budget"` that a nut with a script counts as, since its state is made then.
 const SCRIPTED_COST: usize = 8;
@@ -45,6 +47,20 @@ impl World {
             self.snapshot.veils = true;
             self.streaming_mut().waking.push_back(WakingLevel { root, nuts, next: 0 });
         }
+    }
+
+    /// Takes up a saved game's levels. A nut that is veiled and in none of them would stay so for
+    /// ever, so it is unveiled.
+    pub(super) fn resume_waking(&mut self, levels: VecDeque<WakingLevel>) {
+        let nuts = levels.iter().flat_map(|level| level.nuts.iter().chain([&level.root]));
+        let (waking, tree) = (FxHashSet::from_iter(nuts), &mut self.snapshot.tree);
+        let is_stray =
+            |&slot: &u32| tree.has(slot, Flag::Veiled) && !waking.contains(&tree.id(slot));
+        for slot in Vec::from_iter(tree.subtree(NutId::ROOT.slot).filter(is_stray)) {
+            tree.set(slot, Flag::Veiled, false);
+        }
+        self.snapshot.veils = !levels.is_empty();
+        self.streaming_mut().waking = levels;
     }
 
     /// Spends a frame's `"Ready Budget"`.

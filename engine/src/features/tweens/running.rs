@@ -96,7 +96,7 @@ impl Running {
 
     /// Plays this frame's part of it. Returns whether it has ended.
     pub fn advance(&mut self, world: &mut World, nut: NutId) -> Result<bool, Error> {
-        if std::mem::take(&mut self.first_frame) != world.time.frame() + 1 {
+        if std::mem::take(&mut self.first_frame) != world.time.frame().wrapping_add(1) {
             self.elapsed += f64::from(world.time.dt());
         }
         loop {

@@ -231,6 +231,11 @@ impl Replay {
         Error::new(kind, details).in_file(self.path.display(), Some(self.lines_read))
     }
 
+    /// Places an error in the file's first line.
+    pub fn in_header(&self, error: Error) -> Error {
+        error.in_file(self.path.display(), Some(1))
+    }
+
     fn read_line(&mut self, max_bytes: u64) -> Result<(), Error> {
         self.line.clear();
         self.lines_read += 1;

@@ -147,6 +147,19 @@ impl App {
         Ok((options, settings.map_err(|error| problems.push(error)).unwrap_or_default()))
     }
 
+    /// What is wrong with a recording's own options, which would otherwise be blamed on `--set`.
+    fn flaw_in(&self, replay: &Replay, assets: &Assets) -> Option<Error> {
+        let (kinds, mut problems) = (&self.types.extensions, Vec::new());
+        let (of_settings, of_options): (Vec<_>, Vec<_>) =
+            replay.options.iter().cloned().partition(|(key, _)| Settings::claims(kinds, key));
+        let sections: Vec<&str> = kinds.names().collect();
+        let options = GameOptions::gather(None, &of_options, &sections, &mut problems);
+        let settings =
+            assets.round_trip(|| Settings::gather(kinds, None, &of_settings, &mut problems));
+        problems.retain(|it| it.severity() > Severity::Warning);
+        options.err().or(settings.err()).or(problems.pop()).map(|flaw| replay.in_header(flaw))
+    }
+
     /// Loads native plugins before the options are read, since the options include their settings.
     /// A recording cannot choose the plugins.
     fn load_plugins(&mut self, assets: &Assets, link: &Arc<EngineLink>, reporter: &mut Reporter) {
@@ -166,10 +179,12 @@ impl App {
     ) -> Result<Configuration, Error> {
         let (link, mut problems) = (Arc::<EngineLink>::default(), Vec::new());
         self.load_plugins(assets, &link, reporter);
-        let (mut all, settings) = self.read_options(replay, assets, &mut problems)?;
+        let read = self.read_options(replay, assets, &mut problems);
+        let blame = |error| replay.and_then(|it| self.flaw_in(it, assets)).unwrap_or(error);
+        let (mut all, settings) = read.map_err(blame)?;
         let options = &mut all.engine;
         if let Some(error) = problems.iter().find(|it| it.severity() > Severity::Warning) {
-            return Err(error.clone());
+            return Err(blame(error.clone()));
         }
         reporter.texts = error_texts(options, assets)?;
         problems.into_iter().for_each(|warning| reporter.report(warning));

@@ -1,6 +1,9 @@
 //! The GUI plugin, worked by input events in a headless game.
 
 mod controls;
+#[path = "../../../../engine/tests/damage/mod.rs"]
+mod damage;
+mod damaged;
 mod drawing;
 mod harness;
 mod keyboard;

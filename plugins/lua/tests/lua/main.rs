@@ -5,6 +5,9 @@ mod acorns;
 mod animation;
 mod api;
 mod busy;
+#[path = "../../../../engine/tests/damage/mod.rs"]
+mod damage;
+mod damaged;
 mod determinism;
 mod faults;
 #[cfg(feature = "gui")]

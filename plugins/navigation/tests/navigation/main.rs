@@ -3,6 +3,9 @@
 mod agents;
 mod baking;
 mod course;
+#[path = "../../../../engine/tests/damage/mod.rs"]
+mod damage;
+mod damaged;
 mod harness;
 mod paths;
 mod state;
