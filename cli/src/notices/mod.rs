@@ -12,7 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 /// The crates that `scurry.txt` covers, without their prefix `scurry-`.
-const ENGINE_CRATES: [&str; 12] = [
+const ENGINE_CRATES: [&str; 14] = [
+    "animation",
     "assets",
     "audio",
     "editor",
@@ -22,6 +23,7 @@ const ENGINE_CRATES: [&str; 12] = [
     "lua",
     "maths",
     "module",
+    "navigation",
     "physics",
     "profiling",
     "render",

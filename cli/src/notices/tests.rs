@@ -147,6 +147,7 @@ fn the_players_notices_are_those_of_its_crates() {
     let (folder, packages) = (Path::new(env!("CARGO_MANIFEST_DIR")), player_packages());
     let (file, notices) = (folder.join("licenses/third-party.txt"), third_party(&packages));
     let (_, texts) = notices.split_once("\n-----").unwrap();
+    assert!(!notices.contains("\nscurry-"), "one of the engine's crates counts as a third party");
     for Package { name, .. } in packages.iter().filter(|it| !it.name.starts_with("scurry-")) {
         let is_its = |line: &str| line.split(':').next() == Some(name);
         assert!(texts.lines().any(is_its), "{name} has no terms");

@@ -62,11 +62,17 @@ fn the_files_of_every_release_give_the_tree_that_they_gave() {
     let releases = Vec::from_iter(fs::read_dir(stored).unwrap().map(|it| it.unwrap().path()));
     assert!(!releases.is_empty());
     for release in releases {
-        let out = Project::new();
+        // A pack writes its log beside its saves, so every run gets a copy of those.
+        let (out, saves) = (Project::new(), release.join("project/Saves"));
+        fs::create_dir(out.path("Saves")).unwrap();
+        for name in names(saves.clone()) {
+            fs::copy(saves.join(&name), out.path("Saves").join(name)).unwrap();
+        }
         for (run, tree) in RUNS {
             let mut tool = std::process::Command::new(env!("CARGO_BIN_EXE_scurry"));
             tool.arg("run").args(run.split(' ')).args(["--headless", "--strict", "--dump"]);
-            let ended = tool.arg(out.path("now.nut")).current_dir(&release).output().unwrap();
+            tool.arg(out.path("now.nut")).arg("--saves").arg(out.path("Saves"));
+            let ended = tool.current_dir(&release).output().unwrap();
             assert!(ended.status.success(), "{run}: {}", String::from_utf8_lossy(&ended.stderr));
             let mut then: Value =
                 serde_json::from_slice(&fs::read(release.join(tree)).unwrap()).unwrap();
