@@ -112,6 +112,7 @@ fn lights_are_as_bright_as_in_blender_in_either_of_its_modes() {
             let node =
                 |at| json!({"mesh": 0, "extensions": {"KHR_lights_punctual": {"light": at}}});
             file["nodes"] = json!([0, 1].map(node));
+            file["scenes"] = json!([{"nodes": [0, 1]}]);
         });
         let model = Project::new(&[("a.gltf", &file.to_string())]).load::<Model>("a.gltf").get();
         [0, 1].map(|at| model.nodes()[at].light.unwrap().intensity)
