@@ -24,3 +24,14 @@ pub(super) fn verify(text: &str) -> Option<bool> {
 fn ending_of(body: &str) -> String {
     format!("{OPENING}{:016x}\"{CLOSING}", StateHasher::of(body))
 }
+
+#[cfg(test)]
+mod tests {
+    /// Players' saves hold this hash. If `StateHasher` has to change, keep the old one for them.
+    #[test]
+    fn the_checksum_is_that_of_every_release() {
+        let text = "{\n  \"a\": 1,\n  \"checksum\": \"cc5d388d2b24d281\"\n}\n";
+        assert_eq!(super::append("{\n  \"a\": 1\n}\n".into()), text);
+        assert_eq!(super::verify(text), Some(true));
+    }
+}

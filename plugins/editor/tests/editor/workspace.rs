@@ -72,6 +72,25 @@ fn a_workspace_has_a_version_and_a_newer_one_is_neither_read_nor_replaced() {
     assert_eq!(toggle_locks(&project), newer.as_bytes());
 }
 
+#[test]
+fn the_workspace_of_a_release_is_read_whole() {
+    let project = Project::new(json!([]));
+    project.write(WORKSPACE, include_str!("../../../../cli/tests/stored/0.2.0/workspace.json"));
+    let scene = json!({"type": "Nut", "name": "Scene", "children": [cube("Eye", [0.0; 3])]});
+    project.write("Resources/main.nut", scene.to_string());
+    let stored = project.json(WORKSPACE);
+    // A change makes the editor write all that it has read.
+    let mut editor = project.edit();
+    editor.click("Eye");
+    editor.press(&[Key::H]);
+    drop(editor);
+    let written = project.json(WORKSPACE);
+    assert_eq!(written["scenes"][0]["hidden"], json!(["Eye"]));
+    assert_eq!(written["scenes"][0]["locked"], json!(["Eye"]));
+    assert_eq!(written["scenes"][0]["camera"], stored["scenes"][0]["camera"]);
+    assert_eq!(written["shown"], stored["shown"]);
+}
+
 /// Replaces one value somewhere in a workspace, most often with an extreme of its own kind.
 fn mutate(value: &mut Value, rng: &mut Rng) {
     let numbers = json!([0, -1, 1e-30, 3e38, -3e38, 1e99]);
