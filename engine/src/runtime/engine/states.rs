@@ -31,8 +31,9 @@ pub(crate) struct GameStates {
     /// The last state to be left that is no menu.
     pub(super) last_in_game: Option<usize>,
     pub(super) host: Option<usize>,
-    /// The extensions' settings when the host was left, which are restored on returning to it.
-    host_settings: Option<Settings>,
+    /// The extensions' settings and the rendering options when the host was left, which are
+    /// restored on returning to it.
+    host_settings: Option<(Settings, EnvironmentNut)>,
 }
 
 impl GameStates {
@@ -165,7 +166,8 @@ impl Engine {
         self.leave();
 
         if self.world.is_host() {
-            self.states.host_settings = Some(self.world.services.settings.clone());
+            let environment = self.world.render_service().environment.clone();
+            self.states.host_settings = Some((self.world.services.settings.clone(), environment));
         }
         let is_return = self.states.host == Some(index) && index != before;
         let own_settings = self.states.host_settings.take_if(|_| is_return);
@@ -180,8 +182,9 @@ impl Engine {
         if self.states.host.is_some() && (self.world.is_host() || text.is_some()) {
             self.unload_suspended(self.states.host);
         }
-        if let Some(settings) = own_settings {
+        if let Some((settings, environment)) = own_settings {
             self.world.snapshot.services.settings = settings;
+            self.world.render_service_mut().environment = environment;
             self.world.revert_resources();
         }
         if text.is_some() {

@@ -23,7 +23,7 @@ use crate::session::Session;
 use crate::style::apply_style;
 use idle::Idleness;
 use scurry::glam::UVec2;
-use scurry::{Error, InputEvent, WindowChange, World};
+use scurry::{Error, InputEvent, SaveAction, WindowChange, World};
 use scurry_gui::egui::{Id, Panel, Ui, UiBuilder};
 use workspace::Memory;
 
@@ -146,6 +146,10 @@ impl Workbench {
             _ => {}
         }
         if !world.is_host() {
+            // A load gives each resource the saved game's value, or else its file's.
+            if world.save_results().iter().any(|it| it.action == SaveAction::Load) {
+                session.reapply_unsaved(world);
+            }
             session.playback.begin_frame(world);
         }
         if self.is_leaving {

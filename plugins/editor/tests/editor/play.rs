@@ -44,6 +44,16 @@ fn it_pauses_steps_and_restarts_and_the_games_quit_only_stops_it() {
 }
 
 #[test]
+fn stopping_undoes_the_games_rendering_options() {
+    let project = walker();
+    let mut editor = project.edit();
+    editor.click("Play");
+    editor.engine.edit(|world| world.set_option("Render Scale", 0.25.into())).unwrap();
+    editor.click("Stop");
+    assert_eq!(editor.engine.world().option("Render Scale").unwrap(), Value::Null);
+}
+
+#[test]
 fn the_game_gets_the_clicks_in_the_viewport_and_no_others() {
     let project = walker();
     let count = |cx: &mut Context| {
@@ -122,4 +132,29 @@ fn the_game_saves_loads_and_rewinds_in_play_and_the_scene_stays_as_it_was() {
     }
     editor.click("Stop");
     assert!(editor.is_unsaved() && dump(&editor) == scene);
+}
+
+#[test]
+fn a_load_in_play_keeps_an_unsaved_material() {
+    let mut rock = cube("Rock", [0.0; 3]);
+    rock["material"] = "./moss.mat".into();
+    let project = Project::new(json!([rock]));
+    project.write("moss.mat", r#"{"diffuse": [0, 1, 0]}"#);
+    let keys = |cx: &mut Context| match cx.input().events() {
+        [InputEvent::Press(Key::Digit1), ..] => cx.save_game("slot"),
+        [InputEvent::Press(Key::Digit2), ..] => cx.load_game("slot"),
+        _ => {}
+    };
+    let mut editor = Editor::new(project.app().task(Task::new("keys", Stage::Update, keys)));
+    editor.click("Play");
+    editor.press(&[Key::Digit1]);
+    editor.click("Stop");
+    editor.double_click("moss.mat");
+    editor.fill("diffuse x", "0.5");
+
+    editor.click("Play");
+    editor.press(&[Key::Digit2]);
+    editor.steps(3);
+    let mesh = editor.nut("Rock").unwrap().get::<MeshNut>().unwrap();
+    assert_eq!(mesh.material.as_ref().unwrap().get().diffuse, vec3(0.5, 1.0, 0.0));
 }
