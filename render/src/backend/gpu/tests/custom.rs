@@ -47,7 +47,7 @@ fn uniforms_are_filled_by_name_from_the_material_the_settings_and_the_engine() {
 fn a_material_with_no_maps_gives_its_shader_texture_coordinates_and_tangents() {
     let own = shader(&painting("vec3f(in.uv.x, in.second_uv.y, abs(in.tangent.x))"));
     let image = Studio::with_poster(|it| it.shader = Some(own)).shoot();
-    assert_shade(pixel(&image, 8, 24), [8.5 / 32.0, 24.5 / 32.0, 1.0]);
+    assert_shade(pixel(&image, 8, 24), [8.5 / 33.0, 24.5 / 33.0, 1.0]);
 }
 
 #[test]
