@@ -78,6 +78,19 @@ fn a_newer_or_damaged_recording_is_refused() {
     project.run("--replay gone.rec").says(26, &["gone.rec"]);
 }
 
+#[test]
+fn a_recording_cannot_name_a_file_to_write_the_sound_to() {
+    let project = Project::bare([]);
+    project.run("--frames 2 --record run.rec").ok();
+    project.write("notes.txt", "mine");
+    let file = project.path("notes.txt");
+    for (key, value) in [("Audio", json!({"out": file})), ("audio.out", json!(file))] {
+        edit(&project, |lines| lines[0]["options"][key] = value);
+        project.run("--replay edited.rec").ok();
+        assert_eq!(project.read("notes.txt"), "mine");
+    }
+}
+
 /// X11 has no window of this size, so the sizes come from a recording.
 #[test]
 fn drawing_resumes_after_a_size_of_nothing() {

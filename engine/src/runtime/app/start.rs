@@ -134,9 +134,9 @@ impl App {
         }
         let file = (self.project_dir())
             .and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
-        let recorded: &[(String, String)] = replay.map_or(&[], |replay| &replay.options);
+        let recorded = replay.map(|replay| self.recorded_options(replay)).unwrap_or_default();
         let (of_settings, of_options): (Vec<_>, Vec<_>) =
-            ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
+            ([&self.overrides[..], &recorded, &self.args.overrides].concat().into_iter())
                 .partition(|(key, _)| Settings::claims(kinds, key));
         let sections: Vec<&str> = kinds.names().collect();
         let mut options = GameOptions::gather(file.as_ref(), &of_options, &sections, problems)?;
@@ -147,11 +147,20 @@ impl App {
         Ok((options, settings.map_err(|error| problems.push(error)).unwrap_or_default()))
     }
 
+    /// A recording's options, without the settings that `--record` never writes. Those belong to
+    /// the machine, and one such as `Audio.out` names a file to overwrite.
+    fn recorded_options(&self, replay: &Replay) -> Vec<(String, String)> {
+        let mut options = replay.options.clone();
+        options.retain(|(key, _)| !Settings::is_local(&self.types.extensions, key));
+        options
+    }
+
     /// What is wrong with a recording's own options, which would otherwise be blamed on `--set`.
     fn flaw_in(&self, replay: &Replay, assets: &Assets) -> Option<Error> {
         let (kinds, mut problems) = (&self.types.extensions, Vec::new());
+        let recorded = self.recorded_options(replay);
         let (of_settings, of_options): (Vec<_>, Vec<_>) =
-            replay.options.iter().cloned().partition(|(key, _)| Settings::claims(kinds, key));
+            recorded.into_iter().partition(|(key, _)| Settings::claims(kinds, key));
         let sections: Vec<&str> = kinds.names().collect();
         let options = GameOptions::gather(None, &of_options, &sections, &mut problems);
         let settings =

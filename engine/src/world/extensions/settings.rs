@@ -72,6 +72,12 @@ impl Settings {
         kinds.named(key.split('.').next().unwrap_or(key)).is_ok()
     }
 
+    /// Whether an override's key is of an extension whose settings a recording leaves out.
+    pub fn is_local(kinds: &ExtensionKinds, key: &str) -> bool {
+        let index = kinds.named(key.split('.').next().unwrap_or(key));
+        index.is_ok_and(|index| kinds.all[index].scope == Scope::Engine)
+    }
+
     /// Reads all settings. An override is a [claimed](Self::claims) key and a value in JSON.
     pub fn gather(
         kinds: &ExtensionKinds,
