@@ -300,6 +300,14 @@ fn a_nut_with_an_id_that_no_nut_can_have_is_refused() {
 }
 
 #[test]
+fn more_slots_than_a_saved_game_can_have_are_refused_before_they_are_made() {
+    let mut saved = Saved::new(app(), |_| {});
+    let mut file = saved.sound.clone();
+    file["worlds"][0]["tree"]["generations"][0][1] = u32::MAX.into();
+    assert!(!saved.load(file.to_string().as_bytes()));
+}
+
+#[test]
 fn a_game_goes_on_past_the_highest_counts_of_frames_and_sync_points() {
     let mut saved = with_everything();
     let mut file = saved.sound.clone();

@@ -141,6 +141,11 @@ impl Repeats {
     pub fn numbers(&self) -> impl Iterator<Item = u32> {
         self.0.iter().flat_map(|&[number, count]| std::iter::repeat_n(number, count as usize))
     }
+
+    /// How many numbers there are.
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|&[_, count]| u64::from(count)).sum()
+    }
 }
 
 impl FromIterator<u32> for Repeats {

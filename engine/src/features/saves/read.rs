@@ -356,9 +356,13 @@ fn read_changes(list: Node<'_>) -> Result<FxHashMap<(usize, u32), Change<'_>>, E
 
 /// Each slot's generation and the nuts of the tree, once it is sure that no two have one slot.
 fn read_tree(saved: &SavedWorld, max_nuts: usize) -> Result<(Vec<u32>, Vec<SavedNut>), Error> {
+    const MAX_SLOTS: u64 = 1 << 26;
+    let tree = &saved.tree;
+    if tree.generations.count() > MAX_SLOTS {
+        return Err(damaged("tree"));
+    }
     // Destroyed nuts keep their slots for a while, so there can be more slots than nuts.
-    let (tree, max_slots) =
-        (&saved.tree, max_nuts.saturating_mul(32).saturating_add(BLOCK).min(1 << 26));
+    let max_slots = max_nuts.saturating_mul(32).saturating_add(BLOCK);
     let generations = Vec::from_iter(tree.generations.numbers().take(max_slots));
     let mut is_taken = vec![false; generations.len()];
     let mut claim = |id: NutId, row: u64| {
