@@ -94,6 +94,8 @@ fn events_that_cannot_be_are_left_out() {
         Mouse(Vec2::NAN),
         Cursor(Vec2::INFINITY),
         Wheel(f32::NAN),
+        Wheel(f32::MIN),
+        Mouse(vec2(0.0, f32::MAX)),
         Scale(0.0),
         Text('\n'),
         PadPress(8, PadButton::South),

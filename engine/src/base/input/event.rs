@@ -58,6 +58,9 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
+    /// Far above what any device gives, and small enough that sums and products stay finite.
+    pub(super) const MAX_AMOUNT: f32 = 1e9;
+
     /// The events by which the text that is being composed becomes this one.
     pub fn composing(text: &str) -> impl Iterator<Item = Self> {
         [None].into_iter().chain(text.chars().map(Some)).map(Self::Compose)
@@ -66,13 +69,16 @@ impl InputEvent {
     /// Whether the event's values are in range. Invalid events are ignored.
     pub(super) fn is_valid(self) -> bool {
         let is_pad = |pad| pad < Pad::MOST;
+        let is_amount = |value: f32| value.abs() <= Self::MAX_AMOUNT;
         match self {
             Self::Text(character) => !character.is_control(),
-            Self::Mouse(vector) | Self::Cursor(vector) => vector.is_finite(),
-            Self::Wheel(value) | Self::SideWheel(value) | Self::Action(_, value) => {
-                value.is_finite()
+            Self::Mouse(vector) | Self::Cursor(vector) => {
+                is_amount(vector.x) && is_amount(vector.y)
             }
-            Self::Scale(factor) => factor.is_finite() && factor > 0.0,
+            Self::Wheel(value) | Self::SideWheel(value) | Self::Action(_, value) => {
+                is_amount(value)
+            }
+            Self::Scale(factor) => is_amount(factor) && factor > 0.0,
             Self::PadAxis(pad, _, value) => is_pad(pad) && value.is_finite(),
             Self::PadConnected(pad)
             | Self::PadDisconnected(pad)

@@ -103,7 +103,8 @@ impl ScriptEntry {
             Some(InputEvent::Text(character)) => {
                 Err(format!("{character:?} is not text: press its key"))
             }
-            Some(_) => Err("\"scale\" must be above 0".into()),
+            Some(InputEvent::Scale(..=0.0)) => Err("\"scale\" must be above 0".into()),
+            Some(_) => Err(format!("no amount can be beyond {:e}", InputEvent::MAX_AMOUNT)),
             None => Ok(events),
         }
     }
