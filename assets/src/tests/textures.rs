@@ -218,6 +218,22 @@ fn a_ktx2_header_is_checked_first_and_damage_never_panics() {
     }
 }
 
+#[test]
+#[cfg(feature = "ktx2")]
+fn the_largest_value_in_any_byte_of_a_ktx2_file_never_panics() {
+    for sound in BASIS_FLAGS {
+        for at in 0..sound.len() {
+            let mut bytes = sound.to_vec();
+            bytes[at] = u8::MAX;
+            if let Err(error) = mounted::<Texture>("a.ktx2", &bytes) {
+                assert!(!error.message.contains("panicked"), "{at}: {error}");
+            }
+        }
+        let error = mounted::<Texture>("a.ktx2", &sound[..sound.len() - 1]).unwrap_err();
+        assert_says(&error, None, "damaged or cut short");
+    }
+}
+
 /// The base colour map as a material with this mode has it.
 fn as_used(texture: &Handle<Texture>, alpha_mode: AlphaMode) -> Handle<Texture> {
     Material { alpha_mode, ..Material::textured(texture.clone()) }.maps().base_color.unwrap()
