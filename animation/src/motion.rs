@@ -222,6 +222,12 @@ impl From<&str> for Motion {
     }
 }
 
+impl From<&String> for Motion {
+    fn from(clip: &String) -> Self {
+        Self::clip(clip)
+    }
+}
+
 impl LayerStyle {
     /// Moves only these bones, and all below them.
     pub fn mask(bones: &[&str]) -> Self {

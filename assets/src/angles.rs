@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 /// The rotation that `"eulerAngles"` means: about the parent's Z, then its Y, then its X.
 ///
 /// The pitch comes last and is about the parent's X, so a positive pitch looks down on a nut that
-/// has turned round. [`from_yaw_pitch_roll`] has no such surprise.
+/// has turned round. `"yawPitchRoll"` has no such surprise.
 #[inline]
 pub fn from_euler_angles(angles: Vec3) -> Quat {
     Quat::from_rotation_x(-angles.x)

@@ -52,7 +52,7 @@ pub use base::{
     ActionId, Binding, Button, ButtonState, Capture, Control, Error, ErrorKind, FieldHasher, Input,
     InputEvent, Key, Modifiers, NutId, Pad, PadAxis, PadButton, Random, Response, Severity, Space,
     StateHasher, Time, Transform, VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH, Window,
-    WindowChange, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
+    WindowChange, YawPitchRoll, from_euler_angles, to_euler_angles,
 };
 pub use features::animation::{
     Animated, Animation, AnimationEvent, AnimationFinished, Animator, Socket,
@@ -142,7 +142,7 @@ pub mod prelude {
         Engine, EnvironmentNut, Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh,
         MeshNut, Nut, NutId, NutRef, PadAxis, PadButton, ParticlesNut, PhysicsNut, PlainNut,
         Plugin, Priority, Promise, Receive, Scene, Scope, Shape, Snapshot, Space, Stage, Task,
-        Texture, Transform, World, WorldNut,
+        Texture, Transform, World, WorldNut, YawPitchRoll,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

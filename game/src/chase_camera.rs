@@ -1,8 +1,8 @@
 //! A third-person camera, a raycast, and a value from the player's profile.
 
 use crate::hero::SCENERY_LAYER;
+use scurry::Filter;
 use scurry::prelude::*;
-use scurry::{Filter, from_yaw_pitch_roll};
 
 /// Radians for each count of the mouse, at a sensitivity of 1.
 const MOUSE_RATE: f32 = 0.0025;
@@ -36,7 +36,7 @@ impl Nut for ChaseCamera {
         let turn = turn_in_this_frame(cx);
         self.yaw += turn.x;
         self.pitch = (self.pitch + turn.y).clamp(-MAX_PITCH, MAX_PITCH);
-        let rotation = from_yaw_pitch_roll(self.yaw, self.pitch, 0.0);
+        let rotation = Quat::from_yaw_pitch_roll(self.yaw, self.pitch, 0.0);
         cx.set_global_rotation(rotation);
 
         let Some(pivot) = cx.nut(self.subject).map(NutRef::drawn_position) else { return };

@@ -44,9 +44,7 @@ pub(crate) use store::{
 pub(crate) use time::Progress;
 pub use time::Time;
 pub(crate) use transform::{AngleOrder, axis_rotation, is_finite, look_rotation, normalized};
-pub use transform::{
-    Space, Transform, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
-};
+pub use transform::{Space, Transform, YawPitchRoll, from_euler_angles, to_euler_angles};
 pub(crate) use tree::{
     BeforeStep, Flag, Page, Place, SparePages, TransformField, TransformFields, Tree,
     TreeCheckpoint, WriteMarks,

@@ -1,6 +1,6 @@
 //! A position, a rotation and a scale, and the conventions for angles.
 
-pub use scurry_assets::{from_euler_angles, from_yaw_pitch_roll};
+pub use scurry_assets::from_euler_angles;
 
 use glam::{Affine3A, DVec3, EulerRot, Mat3, Quat, Vec3};
 
@@ -46,11 +46,25 @@ pub enum Space {
     SuperLocal,
 }
 
-/// The yaw, pitch and roll of a rotation: the reverse of [`from_yaw_pitch_roll`]. The pitch is at
-/// most a quarter turn.
-pub fn to_yaw_pitch_roll(rotation: Quat) -> (f32, f32, f32) {
-    let angles: DVec3 = rotation.as_dquat().normalize().to_euler(EulerRot::YXZ).into();
-    (Vec3::ZERO - angles.as_vec3()).into()
+/// Gives [`Quat`] the angles of the property `"yawPitchRoll"`, under the names that Lua has.
+pub trait YawPitchRoll {
+    /// Turns left by `yaw`, looks up by `pitch`, and then rolls right about the direction of view.
+    fn from_yaw_pitch_roll(yaw: f32, pitch: f32, roll: f32) -> Self;
+
+    /// The yaw, the pitch and the roll. The pitch is at most a quarter turn.
+    fn to_yaw_pitch_roll(self) -> (f32, f32, f32);
+}
+
+impl YawPitchRoll for Quat {
+    #[inline]
+    fn from_yaw_pitch_roll(yaw: f32, pitch: f32, roll: f32) -> Self {
+        scurry_assets::from_yaw_pitch_roll(yaw, pitch, roll)
+    }
+
+    fn to_yaw_pitch_roll(self) -> (f32, f32, f32) {
+        let angles: DVec3 = self.as_dquat().normalize().to_euler(EulerRot::YXZ).into();
+        (Vec3::ZERO - angles.as_vec3()).into()
+    }
 }
 
 /// The `"eulerAngles"` of a rotation. Of the two equivalent sets, this is the smaller.
@@ -77,7 +91,7 @@ impl AngleOrder {
     pub fn rotation(self, angles: Vec3) -> Quat {
         match self {
             Self::Euler => from_euler_angles(angles),
-            Self::YawPitchRoll => from_yaw_pitch_roll(angles.x, angles.y, angles.z),
+            Self::YawPitchRoll => Quat::from_yaw_pitch_roll(angles.x, angles.y, angles.z),
         }
     }
 
@@ -85,7 +99,7 @@ impl AngleOrder {
     pub fn shortest_angles(self, rotation: Quat) -> Vec3 {
         let angles = match self {
             Self::Euler => to_euler_angles(rotation),
-            Self::YawPitchRoll => to_yaw_pitch_roll(rotation).into(),
+            Self::YawPitchRoll => rotation.to_yaw_pitch_roll().into(),
         };
         // Adding zero turns -0 into 0.
         let rounded =

@@ -234,7 +234,7 @@ impl<N: ToNut> Edit<'_, N> {
         })
     }
 
-    /// Turns it upright to face a point in the world.
+    /// Turns and pitches it to face a point in the world, with no roll.
     pub fn look_at(self, target: Vec3) -> Self {
         self.with_world(move |world, id| {
             if !is_finite(target) {

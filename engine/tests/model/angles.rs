@@ -1,7 +1,7 @@
 //! Yaw, pitch and roll, beside Squirrel's Euler angles.
 
 use crate::harness::*;
-use scurry::{from_euler_angles, from_yaw_pitch_roll, to_yaw_pitch_roll};
+use scurry::from_euler_angles;
 
 #[test]
 fn a_pitch_looks_up_whichever_way_the_nut_faces() {
@@ -18,9 +18,9 @@ fn a_pitch_looks_up_whichever_way_the_nut_faces() {
 
 #[test]
 fn a_roll_lowers_the_right_side_and_the_angles_come_back() {
-    assert!((from_yaw_pitch_roll(2.0, 0.3, 0.4) * Vec3::X).y < -0.3);
+    assert!((Quat::from_yaw_pitch_roll(2.0, 0.3, 0.4) * Vec3::X).y < -0.3);
     assert_near(
-        to_yaw_pitch_roll(from_yaw_pitch_roll(2.0, -0.3, 0.4)).into(),
+        Quat::from_yaw_pitch_roll(2.0, -0.3, 0.4).to_yaw_pitch_roll().into(),
         vec3(2.0, -0.3, 0.4),
     );
 }
@@ -44,13 +44,13 @@ fn the_spelling_of_whoever_places_a_prefab_decides() {
     for (file, wanted) in [
         (
             json!({"prefab": "eulerAngles.nut", "yawPitchRoll": [3, 0.5, 0]}),
-            from_yaw_pitch_roll(3.0, 0.5, 0.0),
+            Quat::from_yaw_pitch_roll(3.0, 0.5, 0.0),
         ),
         (
             json!({"prefab": "yawPitchRoll.nut", "eulerAngles": [0.5, 3, 0]}),
             from_euler_angles(vec3(0.5, 3.0, 0.0)),
         ),
-        (json!({"prefab": "yawPitchRoll.nut"}), from_yaw_pitch_roll(1.0, 1.0, 1.0)),
+        (json!({"prefab": "yawPitchRoll.nut"}), Quat::from_yaw_pitch_roll(1.0, 1.0, 1.0)),
     ] {
         let nut = game.load(&file.to_string());
         assert_eq!(game.nut(nut).rotation(), wanted);

@@ -262,7 +262,8 @@ fn options_override_the_bindings_of_the_code_action_by_action() {
         game.world().input().actions().map(|(name, all)| format!("{name} {}", all[0])),
     );
     assert_eq!(listed, ["duck LeftControl", "jump PadEast@1", "turn MouseX * 0.5", "walk W"]);
-    let states = [0, 1].map(|pad| frame(game, &[PadPress(pad, PadButton::East)]).state("jump"));
+    let jump = String::from("jump");
+    let states = [0, 1].map(|pad| frame(game, &[PadPress(pad, PadButton::East)]).state(&jump));
     assert_eq!(states, [Up, Pressed]);
 }
 

@@ -55,6 +55,12 @@ impl From<&str> for Sound {
     }
 }
 
+impl From<&String> for Sound {
+    fn from(name: &String) -> Self {
+        name.as_str().into()
+    }
+}
+
 impl From<Handle<Clip>> for Sound {
     fn from(clip: Handle<Clip>) -> Self {
         Self(Origin::Clip(clip))

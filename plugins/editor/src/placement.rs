@@ -3,7 +3,7 @@
 use crate::document::{Command, Key};
 use crate::session::Session;
 use scurry::glam::{Affine3A, Quat, Vec3};
-use scurry::{NutRef, Transform, WorldNut, to_euler_angles, to_yaw_pitch_roll};
+use scurry::{NutRef, Transform, WorldNut, YawPitchRoll, to_euler_angles};
 use serde_json::Value;
 
 /// The two properties that can hold a rotation. A nut in a file has at most one of them.
@@ -71,7 +71,7 @@ impl Placement {
         // Keep the rotation key that the file already uses.
         let (angle_key, angles) = match session.tree().get(self.nut, &ANGLE_KEYS[..1]) {
             Some(_) if self.has_yaw_pitch_roll => {
-                (ANGLE_KEYS[0], to_yaw_pitch_roll(rotation).into())
+                (ANGLE_KEYS[0], rotation.to_yaw_pitch_roll().into())
             }
             _ => (ANGLE_KEYS[1], to_euler_angles(rotation)),
         };

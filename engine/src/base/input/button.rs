@@ -86,3 +86,9 @@ impl<'a> From<&'a str> for Button<'a> {
         Self::Action(action)
     }
 }
+
+impl<'a> From<&'a String> for Button<'a> {
+    fn from(action: &'a String) -> Self {
+        Self::Action(action)
+    }
+}

@@ -137,7 +137,8 @@ impl Context<'_> {
         ));
     }
 
-    /// Turns this nut upright to face a point in the world, unless the nut is at that point.
+    /// Turns and pitches this nut to face a point in the world, with no roll. A point at the nut
+    /// changes nothing.
     pub fn look_at(&mut self, target: Vec3) {
         if !is_finite(target) {
             self.report_not_finite("point to look at");

@@ -9,8 +9,7 @@ use crate::session::Session;
 use scurry::files::same_name;
 use scurry::glam::{Affine3A, Quat, Vec3};
 use scurry::{
-    CharacterNut, JointNut, JointType, NutRef, PhysicsNut, World, from_euler_angles,
-    from_yaw_pitch_roll,
+    CharacterNut, JointNut, JointType, NutRef, PhysicsNut, World, YawPitchRoll, from_euler_angles,
 };
 use scurry_gui::egui::{Color32, Pos2};
 use serde_json::{Value, json};
@@ -155,7 +154,7 @@ impl Knobs<'_> {
     fn shape(&mut self, shape: Properties) {
         let read =
             |key| entry(&shape, key).and_then(|it| serde_json::from_value::<Vec3>(it.clone()).ok());
-        let turn = read("yawPitchRoll").map(|it| from_yaw_pitch_roll(it.x, it.y, it.z));
+        let turn = read("yawPitchRoll").map(|it| Quat::from_yaw_pitch_roll(it.x, it.y, it.z));
         let quaternion =
             entry(&shape, "rotation").and_then(|it| serde_json::from_value(it.clone()).ok());
         let turn =

@@ -43,7 +43,7 @@ functions! { QUAT, cx = anywhere;
     /// The angle to another rotation, in radians.
     fn angle_between(this: Quat, other: Quat) -> f32 { this.angle_between(other) }
     /// The rotation's yaw, pitch and roll.
-    fn to_yaw_pitch_roll(this: Quat) -> [f32; 3] { scurry::to_yaw_pitch_roll(this).into() }
+    fn to_yaw_pitch_roll(this: Quat) -> [f32; 3] { this.to_yaw_pitch_roll().into() }
     /// The rotation as "eulerAngles".
     fn to_euler_angles(this: Quat) -> Vec3 { scurry::to_euler_angles(this) }
     /// The rotation's x, y, z and w.
@@ -64,7 +64,7 @@ functions! { NEW_QUAT, cx = anywhere;
     /// The quaternion with these components.
     fn new(x: f32, y: f32, z: f32, w: f32) -> Quat { Quat::from_xyzw(x, y, z, w) }
     /// Turns left by the yaw, then looks up by the pitch, then rolls to the right. All are radians.
-    fn from_yaw_pitch_roll(yaw: f32, pitch: f32, roll: f32) -> Quat { scurry::from_yaw_pitch_roll(yaw, pitch, roll) }
+    fn from_yaw_pitch_roll(yaw: f32, pitch: f32, roll: f32) -> Quat { Quat::from_yaw_pitch_roll(yaw, pitch, roll) }
     /// The rotation of a file's "eulerAngles": about the parent's Z, then its Y, then its X.
     fn from_euler_angles(angles: Vec3) -> Quat { scurry::from_euler_angles(angles) }
     /// A turn about an axis. Its sign is the opposite of that of "eulerAngles".

@@ -97,7 +97,7 @@ functions! { CHANGE, cx = in_hook;
         finite(axis * radians)?;
         edit!(cx, this, rotate(space, axis, radians))
     }
-    /// Turns the nut upright to face a point in the world.
+    /// Turns and pitches the nut to face a point in the world, with no roll.
     fn look_at(this: Target, target: Vec3) { edit!(cx, this, look_at(finite(target)?)) }
     /// Sets the linear velocity of the nut's body.
     fn set_linear_velocity(this: Target, velocity: Vec3) {

@@ -45,7 +45,7 @@ functions! { OWN, cx = method;
         finite(axis * radians)?;
         cx.rotate(space, axis, radians)
     }
-    /// Turns this nut upright to face a point in the world.
+    /// Turns and pitches this nut to face a point in the world, with no roll.
     fn look_at(target: Vec3) { cx.look_at(finite(target)?) }
 
     /// The linear velocity of this nut's body, including this hook's changes and impulses.

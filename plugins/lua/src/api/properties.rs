@@ -12,7 +12,7 @@ use crate::value::Value;
 use scurry::language::{Owner, ScriptContext, ScriptHandle, reading_script_values};
 use scurry::prelude::*;
 use scurry::{Error, PropertyKind, ToNut, TypeInfo};
-use scurry::{from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll};
+use scurry::{from_euler_angles, to_euler_angles};
 use serde_json::Value as Json;
 
 /// How a Lua value is converted to JSON for a property.
@@ -30,7 +30,7 @@ functions! { OWN, cx = method;
             "position" => cx.position().into(),
             "eulerAngles" => to_euler_angles(cx.rotation()).into(),
             "yawPitchRoll" if cx.me().is_transform_property(name) => {
-                Vec3::from(to_yaw_pitch_roll(cx.rotation())).into()
+                Vec3::from(cx.rotation().to_yaw_pitch_roll()).into()
             }
             "scale" => cx.scale().into(),
             _ => {
@@ -46,7 +46,7 @@ functions! { OWN, cx = method;
             ("eulerAngles", &Value::Vec3(it)) => cx.set_rotation(from_euler_angles(finite(it)?)),
             ("yawPitchRoll", &Value::Vec3(angles)) if cx.me().is_transform_property(name) => {
                 let Vec3 { x, y, z } = finite(angles)?;
-                cx.set_rotation(from_yaw_pitch_roll(x, y, z));
+                cx.set_rotation(Quat::from_yaw_pitch_roll(x, y, z));
             }
             ("scale", &Value::Vec3(scale)) => cx.set_scale(finite(scale)?),
             _ => {
