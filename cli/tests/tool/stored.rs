@@ -62,7 +62,7 @@ fn the_files_of_every_release_give_the_tree_that_they_gave() {
     let releases = Vec::from_iter(fs::read_dir(stored).unwrap().map(|it| it.unwrap().path()));
     assert!(!releases.is_empty());
     for release in releases {
-        // A pack writes its log beside its saves, so every run gets a copy of those.
+        // A pack writes its log beside its saves, so it gets a copy of those.
         let (out, saves) = (Project::new(), release.join("project/Saves"));
         fs::create_dir(out.path("Saves")).unwrap();
         for name in names(saves.clone()) {
@@ -71,7 +71,10 @@ fn the_files_of_every_release_give_the_tree_that_they_gave() {
         for (run, tree) in RUNS {
             let mut tool = std::process::Command::new(env!("CARGO_BIN_EXE_scurry"));
             tool.arg("run").args(run.split(' ')).args(["--headless", "--strict", "--dump"]);
-            tool.arg(out.path("now.nut")).arg("--saves").arg(out.path("Saves"));
+            tool.arg(out.path("now.nut"));
+            if run.starts_with("game.pack") {
+                tool.arg("--saves").arg(out.path("Saves"));
+            }
             let ended = tool.current_dir(&release).output().unwrap();
             assert!(ended.status.success(), "{run}: {}", String::from_utf8_lossy(&ended.stderr));
             let mut then: Value =
