@@ -1,10 +1,7 @@
 //! Seeded damage to what a parser reads. The tests of the plugins and of the game include it too.
 
-#![allow(dead_code, reason = "each test binary needs only a part")]
-
-use scurry::serde_json::{self, Value, json};
-use scurry::{Random, StateHasher};
-use std::path::Path;
+use scurry::Random;
+use scurry::serde_json::{Value, json};
 
 /// The edges of the types that numbers are read as.
 const WHOLE_NUMBERS: [u64; 9] =
@@ -13,17 +10,6 @@ const FRACTIONS: [f64; 8] = [0.0, -1.0, 0.5, 1e-40, 1e9, 3e38, -3e38, 1e300];
 
 pub fn pick<'a, T>(all: &'a [T], random: &mut Random) -> &'a T {
     &all[random.below(all.len())]
-}
-
-/// The bytes of a damaged file. Most are still JSON, so that the damage reaches what follows.
-pub fn damaged_file(sound: &Value, random: &mut Random) -> Vec<u8> {
-    let mut value = sound.clone();
-    (0..=random.below(3)).for_each(|_| damage_json(&mut value, random));
-    let mut bytes = value.to_string().into_bytes();
-    if random.chance(0.1) {
-        damage_bytes(&mut bytes, random);
-    }
-    bytes
 }
 
 /// Changes one value anywhere, and mostly keeps its type.
@@ -80,20 +66,6 @@ pub fn damage_bytes(bytes: &mut Vec<u8>, random: &mut Random) {
         8..=10 => bytes.iter_mut().skip(at).take(4).for_each(|byte| *byte = 0xFF),
         _ => bytes.insert(at, any),
     }
-}
-
-/// A saved game without its checksum, which would hide all else from damage.
-pub fn unsealed(file: &Path) -> Value {
-    let mut game: Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
-    game.as_object_mut().unwrap().shift_remove("checksum").unwrap();
-    game
-}
-
-/// Ends the text of a saved game with the checksum of what it now holds.
-pub fn sealed(text: impl AsRef<[u8]>) -> String {
-    let text = String::from_utf8_lossy(text.as_ref());
-    let body = text.strip_suffix('}').unwrap_or(&text);
-    format!("{body},\n  \"checksum\": \"{:016x}\"\n}}\n", StateHasher::of(body))
 }
 
 /// Each value before those within it.

@@ -1,6 +1,8 @@
 //! Seeded tests of what the engine reads: it comes back as written, and damage is never a panic.
 
-use crate::damage::{damage_bytes, damaged_file, pick, sealed, unsealed};
+use crate::damage::{damage_bytes, pick};
+use crate::damage_file::damaged_file;
+use crate::damage_seal::{sealed, unsealed};
 use crate::harness::*;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use scurry::prelude::*;

@@ -13,6 +13,10 @@ mod conformance;
 mod contacts;
 #[path = "../damage/mod.rs"]
 mod damage;
+#[path = "../damage/file.rs"]
+mod damage_file;
+#[path = "../damage/seal.rs"]
+mod damage_seal;
 mod damaged;
 mod gate;
 mod harness;

@@ -1,6 +1,7 @@
 //! Seeded themes and translations: words come back as written, and damage is never a panic.
 
-use crate::damage::{damaged_file, pick};
+use crate::damage::pick;
+use crate::damage_file::damaged_file;
 use crate::harness::*;
 use scurry::{Random, Resource};
 use scurry_gui::{Theme, Translations, translate};

@@ -3,6 +3,8 @@
 mod controls;
 #[path = "../../../../engine/tests/damage/mod.rs"]
 mod damage;
+#[path = "../../../../engine/tests/damage/file.rs"]
+mod damage_file;
 mod damaged;
 mod drawing;
 mod harness;

@@ -1,6 +1,7 @@
 //! Seeded damage to the `"$saved"` state of scripts. `busy` shows that sound state comes back.
 
-use crate::damage::{damage_json, sealed, unsealed};
+use crate::damage::damage_json;
+use crate::damage_seal::{sealed, unsealed};
 use crate::harness::*;
 use scurry::Random;
 

@@ -7,6 +7,8 @@ mod api;
 mod busy;
 #[path = "../../../../engine/tests/damage/mod.rs"]
 mod damage;
+#[path = "../../../../engine/tests/damage/seal.rs"]
+mod damage_seal;
 mod damaged;
 mod determinism;
 mod faults;

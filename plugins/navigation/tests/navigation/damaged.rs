@@ -1,6 +1,7 @@
 //! Seeded damage to the maps and the routes of a saved game.
 
-use crate::damage::{damage_bytes, damage_json, sealed, unsealed};
+use crate::damage::{damage_bytes, damage_json};
+use crate::damage_seal::{sealed, unsealed};
 use crate::harness::*;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use scurry::Random;

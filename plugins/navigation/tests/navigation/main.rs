@@ -5,6 +5,8 @@ mod baking;
 mod course;
 #[path = "../../../../engine/tests/damage/mod.rs"]
 mod damage;
+#[path = "../../../../engine/tests/damage/seal.rs"]
+mod damage_seal;
 mod damaged;
 mod harness;
 mod paths;
